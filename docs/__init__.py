@@ -1,0 +1,1 @@
+"""Makes the glossary part of the wheel, in `evalkit.docs`."""

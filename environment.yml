@@ -1,0 +1,24 @@
+name: evalkit-course
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - anywidget>=0.9.18
+  - beautifulsoup4>=4.13
+  - jinja2>=3.1
+  - jupyterlab>=4.4
+  - matplotlib-base>=3.10
+  - nbformat>=5.10
+  - numpy>=2.2
+  - pandas>=3.0
+  - pooch>=1.8
+  - python-calamine>=0.5
+  - scikit-learn>=1.9
+  - scipy>=1.15
+  - tqdm>=4.66
+  - nbval>=0.11
+  - pytest>=8.3
+  - pip
+  - pip:
+      - -e .

@@ -1,0 +1,66 @@
+"""Helpers for the course "Is this classifier any good?". `docs/api.md` lists what is public."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from evalkit.inputs.maternal_health import load_maternal_health
+from evalkit.inputs.noisy_iris import load_noisy_iris
+from evalkit.inputs.predictions import read_predictions
+from evalkit.numbers.bootstrap import bootstrap, bootstrap_difference
+from evalkit.numbers.calibration import calibration
+from evalkit.numbers.confusion import Confusion, confusion
+from evalkit.numbers.delong import compare_auroc
+from evalkit.numbers.interval import Interval
+from evalkit.numbers.sweep import sweep
+
+if TYPE_CHECKING:
+    from evalkit.classroom.check import check
+    from evalkit.views.curves import plot_decision_curve, plot_pr, plot_reliability, plot_roc
+    from evalkit.views.explorer import explore
+    from evalkit.views.plots import plot_confusion, plot_intervals, plot_scores, plot_thresholds
+    from evalkit.views.report import report
+
+__all__ = [
+    "Confusion",
+    "Interval",
+    "bootstrap",
+    "bootstrap_difference",
+    "calibration",
+    "check",
+    "compare_auroc",
+    "confusion",
+    "explore",
+    "load_maternal_health",
+    "load_noisy_iris",
+    "plot_confusion",
+    "plot_decision_curve",
+    "plot_intervals",
+    "plot_pr",
+    "plot_reliability",
+    "plot_roc",
+    "plot_scores",
+    "plot_thresholds",
+    "read_predictions",
+    "report",
+    "sweep",
+]
+
+# These load on first use, so that `import evalkit` needs neither matplotlib nor the widget stack.
+_LOADED_ON_USE = {
+    "classroom.check": ["check"],
+    "views.curves": ["plot_decision_curve", "plot_pr", "plot_reliability", "plot_roc"],
+    "views.explorer": ["explore"],
+    "views.plots": ["plot_confusion", "plot_intervals", "plot_scores", "plot_thresholds"],
+    "views.report": ["report"],
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _LOADED_ON_USE.items():
+        if name in names:
+            return getattr(import_module(f"evalkit.{module}"), name)
+    raise AttributeError(f"module 'evalkit' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Makes the lessons part of the wheel, as `evalkit.notebooks`."""
