@@ -1,0 +1,1 @@
+"""Inputs: checking arrays, reading files and loading the data sets."""

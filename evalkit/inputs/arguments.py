@@ -1,0 +1,51 @@
+"""Checks on the single values that functions take: thresholds, levels, costs, names."""
+
+import math
+from collections.abc import Collection
+from numbers import Real
+from typing import Any
+
+
+def number(value: Any, name: str) -> float:
+    if not isinstance(value, Real) or math.isnan(value):
+        cure = (
+            f"Pass its .threshold as {name}." if hasattr(value, "threshold") else "Give a number such as 0.5."
+        )
+        raise ValueError(f"{name} is {value!r}, which is not a number. {cure}")
+    return float(value)
+
+
+def whole_number(value: Any, name: str, *, least: int) -> int:
+    if not isinstance(value, Real) or not float(value).is_integer() or value < least:
+        raise ValueError(f"{name} is {value!r}. It must be a whole number, {least} or more.")
+    return int(float(value))
+
+
+def share(value: Any, name: str) -> float:
+    if not 0 <= number(value, name) <= 1:
+        raise ValueError(f"{name} is {value}, but it must lie between 0 and 1. Write 90% as 0.9.")
+    return float(value)
+
+
+def confidence_level(level: Any) -> float:
+    if not 0 < number(level, "level") < 1:
+        raise ValueError(f"level is {level}, but it must be above 0 and below 1. Write 95% as 0.95.")
+    return float(level)
+
+
+def costs(fp_cost: Any, fn_cost: Any) -> tuple[float, float]:
+    if fp_cost is None or fn_cost is None:
+        raise ValueError("Give the cost of both kinds of mistake, for example fp_cost=1, fn_cost=9.")
+    pair = number(fp_cost, "fp_cost"), number(fn_cost, "fn_cost")
+    if min(pair) < 0 or not 0 < max(pair) < math.inf:
+        raise ValueError(
+            f"fp_cost is {fp_cost} and fn_cost is {fn_cost}. Costs must be finite and not negative, "
+            "and at least one must be above 0."
+        )
+    return pair
+
+
+def one_of(value: Any, choices: Collection[str], name: str) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} is {value!r}. Choose one of: {', '.join(choices)}.")
+    return value

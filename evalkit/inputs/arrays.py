@@ -1,0 +1,183 @@
+"""The one place where labels and scores are checked and become NumPy arrays."""
+
+import warnings
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from evalkit.inputs.labels import label_key, listing, positive_label
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+HARD_LABELS = (
+    "The scores look like predicted labels, so there is no range of thresholds to explore and the curves "
+    "say little about the model. Use model.predict_proba(X)[:, 1] or model.decision_function(X), "
+    "not model.predict(X)."
+)
+
+
+def columns(**named: ArrayLike) -> list[NDArray[Any]]:
+    """One-dimensional arrays with nothing missing, whose rows belong together."""
+    arrays = [_column(values, name) for name, values in named.items()]
+    if len({len(array) for array in arrays}) > 1:
+        sizes = " and ".join(f"{name} has {len(a):,} values" for name, a in zip(named, arrays, strict=True))
+        raise ValueError(f"{sizes}. Each needs one value per case: check that they come from the same rows.")
+    indexes = [(name, v.index) for name, v in named.items() if isinstance(v, pd.Series | pd.DataFrame)]
+    for name, index in indexes[1:]:
+        first, first_index = indexes[0]
+        if not index.equals(first_index):
+            raise ValueError(
+                f"{first} and {name} have different pandas indexes, so it is unclear which rows belong "
+                f"together. To pair them by index, align them: {name}.loc[{first}.index]. "
+                f"To pair them by position, pass {name}.to_numpy()."
+            )
+    return arrays
+
+
+def truth_and_predictions(y_true: ArrayLike, y_pred: ArrayLike, pos_label: Any) -> tuple[Mask, Mask]:
+    """Which cases are positive, and which were flagged."""
+    truth, predictions = columns(y_true=y_true, y_pred=y_pred)
+    true_labels, predicted_labels = true_labels_of(truth), pd.unique(predictions)
+    if _has_fractions(predicted_labels):
+        raise ValueError(
+            f"y_pred holds {listing(predicted_labels[:3].tolist())}: these look like scores, not predicted "
+            "labels. Apply a threshold first (y_score >= 0.5), or use ek.sweep(y_true, y_score)."
+        )
+    labels = list(dict.fromkeys(true_labels + predicted_labels.tolist()))
+    if len(labels) > 2:
+        raise ValueError(
+            f"y_true holds {listing(true_labels)} but y_pred holds {listing(predicted_labels.tolist())}. "
+            "Write both with the same two labels."
+        )
+    positive = positive_label(labels, pos_label)
+    return truth == positive, predictions == positive
+
+
+def truth_and_scores(
+    y_true: ArrayLike, pos_label: Any, *, warn: bool = True, **y_scores: ArrayLike
+) -> tuple[Mask, list[Floats]]:
+    """Which cases are positive, and each model's scores. Both classes must be present."""
+    truth, *raw_scores = columns(y_true=y_true, **y_scores)
+    labels = true_labels_of(truth)
+    if len(labels) == 1:
+        raise ValueError(
+            f"Every case in y_true has the label {listing(labels)}. Scores are judged by how they separate "
+            "positives from negatives, so both classes must be present. Use more rows, or split them with "
+            "stratify=y."
+        )
+    is_positive = truth == positive_label(labels, pos_label)
+    scores = [_scores(values, name) for name, values in zip(y_scores, raw_scores, strict=True)]
+    if warn and any(looks_like_hard_labels(values) for values in scores):
+        warnings.warn(HARD_LABELS, UserWarning, stacklevel=3)
+    return is_positive, scores
+
+
+def true_labels_of(truth: NDArray[Any]) -> list[Any]:
+    """The one or two distinct labels."""
+    if truth.dtype.kind in "biu" and 0 < np.count_nonzero(truth) == np.count_nonzero(truth == 1) < len(truth):
+        return [0, 1]  # The usual case, found without hashing every row.
+    distinct = pd.unique(truth)
+    if _has_fractions(distinct):
+        raise ValueError(
+            f"y_true holds {listing(distinct[:3].tolist())}: these look like scores, not labels. "
+            "Are the arguments swapped? The true labels come first."
+        )
+    labels = distinct.tolist()
+    if len(labels) > 2:
+        cure = (
+            'Turn them into two, for example y_true == "high risk". If these are scores, the arguments are '
+            "swapped: the true labels come first."
+        )
+        if len(labels) < 20 and len({label_key(label) for label in labels}) <= 2:
+            cure = "Some differ only in letter case, spaces or type: write each label one way."
+        raise ValueError(
+            f"y_true holds {len(labels):,} different labels ({listing(labels)}), not two. {cure}"
+        )
+    return labels
+
+
+def looks_like_hard_labels(scores: Floats) -> bool:
+    """Whether the scores are at most two whole numbers, as `predict` gives."""
+    # Real scores show three values within their first rows, which spares reading the rest.
+    if len(pd.unique(scores[:100])) > 2:
+        return False
+    distinct = pd.unique(scores)
+    return len(distinct) <= 2 and not _has_fractions(distinct)
+
+
+def are_probabilities(*scores: Floats) -> bool:
+    return all(values.min() >= 0 and values.max() <= 1 for values in scores)
+
+
+def require_probabilities(*scores: Floats, purpose: str) -> None:
+    if not are_probabilities(*scores):
+        lowest, highest = min(values.min() for values in scores), max(values.max() for values in scores)
+        raise ValueError(
+            f"{purpose} needs probabilities between 0 and 1, but the scores run from {lowest:.6g} to "
+            f"{highest:.6g}. Use model.predict_proba(X)[:, 1] rather than decision_function, "
+            "or divide percentages by 100."
+        )
+
+
+def _column(values: Any, name: str) -> NDArray[Any]:
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"The rows of {name} differ in length. Give one value per case.") from None
+    if array.dtype.kind in "US":
+        array = np.asarray(values, dtype=object)  # Or NumPy would turn a NaN among words into "nan".
+    if array.ndim == 2 and array.shape[1] == 1:
+        array = array[:, 0]
+    if array.ndim == 0:
+        raise ValueError(
+            f"{name} is a {type(values).__name__}. Give a list, array or Series, one value per case."
+        )
+    if array.ndim > 1:
+        cure = "Give one value per case."
+        if array.shape[1:] == (2,):
+            cure = (
+                f"If it has a column per class, as predict_proba gives, keep the positive one: {name}[:, 1]."
+            )
+        raise ValueError(f"{name} has shape {array.shape}, but one column is needed. {cure}")
+    if len(array) == 0:
+        raise ValueError(f"{name} is empty. Give at least one case.")
+    missing = pd.isna(array)
+    if np.ma.is_masked(values):
+        missing |= np.ma.getmaskarray(values).ravel()
+    _refuse(missing, name, "missing", "Fill them in, or remove those cases from every array.")
+    return array
+
+
+def _scores(values: NDArray[Any], name: str) -> Floats:
+    if values.dtype.kind not in "biuf":
+        for position, value in enumerate(values):
+            if not isinstance(value, Real | Decimal | np.bool_):
+                raise ValueError(
+                    f"{name} must hold numbers, but position {position} holds {listing([value])}. Use "
+                    "model.predict_proba(X)[:, 1], and check the order: true labels first, then scores."
+                )
+    scores = values.astype(np.float64, copy=False)
+    _refuse(
+        np.isinf(scores), name, "infinite", "Look for a log(0) or a division by zero, or clip the scores."
+    )
+    return scores
+
+
+def _refuse(is_bad: Mask, name: str, kind: str, cure: str) -> None:
+    if count := np.count_nonzero(is_bad):
+        raise ValueError(
+            f"{name} has {count:,} {kind} value{'s' if count > 1 else ''}, the first at position "
+            f"{is_bad.argmax()} (counting from 0). {cure}"
+        )
+
+
+def _has_fractions(values: NDArray[Any]) -> bool:
+    if values.dtype.kind == "f":
+        return bool(np.any(values != np.floor(values)))
+    return values.dtype.kind == "O" and any(isinstance(v, float) and not v.is_integer() for v in values)
