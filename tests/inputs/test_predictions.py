@@ -1,0 +1,218 @@
+import runpy
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import evalkit as ek
+from evalkit.inputs import tables, workbooks
+
+CLEAN = "outcome,risk\n1,0.87\n0,0.07\n1,0.5\n0,0.575\n"
+ROWS = [["outcome", "risk"], [1, 0.87], [0, 0.07], [1, 0.5], [0, 0.575]]
+EXPECTED = [1, 0, 1, 0], [0.87, 0.07, 0.5, 0.575]
+SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
+FRAME = pd.DataFrame(ROWS[1:], columns=ROWS[0])
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        path = tmp_path / "predictions"
+        if isinstance(content, dict):
+            book = openpyxl.Workbook()
+            book.remove(book.active)
+            for name, rows in content.items():
+                sheet = book.create_sheet(name)
+                for row in rows:
+                    sheet.append(row)
+            book.save(path)
+        else:
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+        y, s = ek.read_predictions(path, **{"label": "outcome", "score": "risk", **options})
+        return y.tolist(), s.tolist()
+
+    return read
+
+
+SAVED = {
+    "clean": CLEAN,
+    "semicolons and decimal commas": SEMICOLONS,
+    "quoted decimal commas": FRAME.to_csv(index=False, decimal=","),
+    "tabs": CLEAN.replace(",", "\t"),
+    "spaces": CLEAN.replace(",", "   "),
+    "spaces and decimal commas": SEMICOLONS.replace(";", " "),
+    "sep line": "sep=;\r\n" + SEMICOLONS,
+    "unusual sep line": "sep=:\n" + CLEAN.replace(",", ":"),
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "CR CR LF": CLEAN.replace("\n", "\r\r\n"),
+    "no last line end": CLEAN.strip(),
+    "unnamed index": FRAME.to_csv(),
+    "printed frame": FRAME.to_string(),
+    "R row names": '"outcome" "risk"\n"1" 1 0.87\n"2" 0 0.07\n"3" 1 0.5\n"4" 0 0.575\n',
+    "extra and reordered": FRAME.assign(note='a, "b"; c\nd')[["note", "risk", "outcome"]].to_csv(index=False),
+    "trailing separators": CLEAN.replace("\n", ",,\n"),
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "titles": 'Résumé, 5" screen; outcome and risk\n"unclosed\n\n' + CLEAN,
+    "blank rows": "\n,\n" + CLEAN.replace("\n0,", "\n\n , \n0,") + ",\n\n",
+    "case and spaces": CLEAN.replace("outcome,risk", " OUTCOME\xa0, Risk ").replace("\n1,", "\n 1 , "),
+    "TRUE and FALSE": CLEAN.replace("\n1,", "\nTRUE,").replace("\n0,", "\nfalse,"),
+    "1.0 and 0.0": FRAME.astype(float).to_csv(index=False),
+    "percentages": "outcome;risk\n1;87%\n0;7 %\n1;0,5\n0;57,5%\n",
+    "exponents": CLEAN.replace("0.07", "7E-02"),
+    "workbook": {"Sheet": ROWS},
+    "workbook with titles and margins": {"Sheet": [[], [None, "Title"], [], *[[None, *row] for row in ROWS]]},
+    "workbook with text cells": {"Sheet": [ROWS[0], [True, "87%"], [], ["0", "0,07"], *ROWS[3:]]},
+    "workbook with a cover sheet": {"Empty": [], "Notes": [["Read me"]], "Data": ROWS},
+}
+
+
+@pytest.mark.parametrize("style", SAVED)
+def test_a_file_as_people_save_it_gives_the_clean_result(read, style):
+    assert read(SAVED[style]) == EXPECTED
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+def test_accents_survive(read, encoding):
+    content = "état,risk\nsévère,0.9\nbénin €,0.1\n".encode(encoding)
+    assert read(content, label="État")[0] == ["sévère", "bénin €"]
+
+
+def test_a_label_that_looks_missing_is_a_label(read):
+    assert read("outcome,risk\nNone,0.1\nSevere,0.9\n")[0] == ["None", "Severe"]
+
+
+def test_a_label_that_looks_like_a_total_is_a_label(read):
+    text = "outcome,risk\npoor,0.9\naverage,0.1\npoor,0.8\naverage,0.2\n"
+    assert read(text)[0] == ["poor", "average"] * 2
+
+
+@pytest.mark.parametrize(
+    ("positive", "negative"), [("Yes", "No"), ("TRUE", "FALSE"), ("2", "1"), ("1,0", "0,0")]
+)
+def test_pos_label_as_typed_in_the_file(read, positive, negative):
+    spellings = [positive, f" {positive.lower()} ", positive]
+    y, s = read("outcome;risk\n" + "".join(f"{text};0.9\n" for text in spellings) + f"{negative};0.1\n")
+    for typed in spellings:
+        assert ek.sweep(y, s, pos_label=typed).at(0.5) == ek.Confusion(tp=3, fp=0, fn=0, tn=1)
+
+
+DAMAGED = {
+    "empty score": ("Title\n\n" + CLEAN + "1,\n", "Row 8 .*'risk' is empty.*delete the row"),
+    "short row": (CLEAN + "1\n", "Row 6 .*'risk' is empty"),
+    "word for a score": (CLEAN + "1,high\n", "Row 6 .*'high'"),
+    "NaN score": (CLEAN + "1,NaN\n", "Row 6 .*'NaN'"),
+    "infinite score": (CLEAN + "1,inf\n", "Row 6 .*'inf'"),
+    "empty label": (CLEAN + ",0.4\n", "Row 6 has no label"),
+    "NA label": (CLEAN + "NA,0.4\n", "Row 6 has no label.*'NA'"),
+    "totals row": (CLEAN + "Total,2.015\n", "Row 6 .*'Total'.*totals row"),
+    "totals row that looks like a case": (
+        "id,outcome,risk\na,1,0.6\nb,0,0.1\nSum:,1,0.7\n",
+        "Row 4 .*totals row",
+    ),
+    "totals row without a label": ("id,outcome,risk\na,1,0.6\nb,0,0.1\nTotal,,0.7\n", "Row 4 .*totals row"),
+    "third label": (CLEAN.replace("risk\n", "risk\n2,0.3\n"), "Row 2 has a third label, '2'"),
+    "repeated header": (CLEAN + CLEAN, "Row 6 .*'risk'"),
+    "row after a long note": ('outcome,risk,note\n1,0.9,"a\nb"\n0,x,c\n', "Row 4 .*'x'"),
+    "missing column": (
+        "My title\nid;outcome;chance\n1;1;0,5\n",
+        "named 'risk'.*row 2 are 'id', 'outcome', 'chance'",
+    ),
+    "both columns missing": ("A long title\na,b\n1,0.5\n", "'outcome', 'risk'.*row 2 are 'a', 'b'"),
+    "no header": ("1,0.9\n0,0.1\n", "add a header row"),
+    "duplicated column": (
+        "outcome,risk, RISK\n1,0.5,0.6\n",
+        r"Row 1 names 2 columns 'risk' \(columns 2, 3\)",
+    ),
+    "unquoted decimal commas": (CLEAN.replace(".", ","), "Row 2 has 3 cells.*decimal comma"),
+    "the same after an id": ("id,outcome,risk\n1,1,0,87\n2,0,0,07\n", "Row 2 has 4 cells"),
+    "gap among spaces": ("id outcome risk\na 1 0.5\n0 0.1\n", "Row 3 has 2 cells"),
+    "stray cell": ("outcome;risk\n1;0.5;x\n0;0.1\n", "Row 2 has 3 cells"),
+    "unclosed quote": ('outcome,risk,note\n1,0.9,"a\n0,0.1,b\n1,0.8,c\n', "Row 2 .*stray"),
+    "ditto marks": ('outcome,risk,note\n1,0.9,a\n0,0.1,"\n1,0.8,"\n', "Row 3 .*stray"),
+    "thousands or decimals": ("outcome;risk\n1;1,234\n0;950\n", "Row 2 has an ambiguous score, '1,234'"),
+    "thousands among commas": ("outcome;risk\n1;1.234\n0;9,5\n", "Row 2 has an ambiguous score, '1.234'"),
+    "a forgotten % sign": ("outcome,risk\n1,87%\n0,12\n", "Row 3 has an ambiguous score, '12'"),
+    "empty": ("", "empty"),
+    "only blanks": ("\n,,\n \n", "empty"),
+    "only a header": ("outcome,risk\n", "no rows of data"),
+    "picture": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not look like a table"),
+    "JSON": (FRAME.to_json(), "not look like a table"),
+    "prose": ("Dear team,\nsee attached.\n", "No column is named"),
+    "old workbook": (b"\xd0\xcf\x11\xe0" + bytes(99), r"old \.xls"),
+    "broken zip": (b"PK\x03\x04" + bytes(99), "not a readable .xlsx"),
+    "workbook row numbers": ({"S": [[], [], *ROWS, [], [1, None]]}, "Row 9 .*'risk' is empty"),
+    "workbook errors": ({"S": [*ROWS, ["#N/A", "#N/A"]]}, "Row 6 has no label"),
+    "workbook formulas never calculated": ({"S": [*ROWS, ["=A2", "=B2"], [1, 0.5]]}, "Row 6 has no label"),
+    "two likely sheets": ({"A": ROWS, "B": ROWS}, "'A', 'B' all have.*sheet='A'"),
+    "workbook without the column": ({"A": [["outcome", "p"], [1, 0.5]]}, "named 'risk'.*'outcome', 'p'"),
+    "empty workbook": ({"A": []}, "empty"),
+}
+
+
+@pytest.mark.parametrize("fault", DAMAGED)
+def test_damage_is_located_and_explained(read, fault):
+    content, message = DAMAGED[fault]
+    with pytest.raises(ValueError, match=f"^predictions: .*{message}"):
+        read(content)
+
+
+def test_a_comma_is_decimal_when_another_row_proves_it(read):
+    assert read("outcome;risk\n1;1,234\n0;−0,5\n")[1] == [1.234, -0.5]
+
+
+def test_swapped_columns_are_refused_without_reading_every_row(read):
+    with pytest.raises(ValueError, match="third label.*swapped"):
+        read("risk,outcome\n" + "".join(f"1,0.{i}1\n" for i in range(70_000)))
+
+
+def test_choosing_a_sheet(read):
+    book = {"Old": ROWS[:3], "New": ROWS}
+    assert read(book, sheet="new ") == read(book, sheet=1) == EXPECTED
+    with pytest.raises(ValueError, match="no sheet 'Newer'.*'Old', 'New'"):
+        read(book, sheet="Newer")
+    with pytest.raises(ValueError, match="not a workbook"):
+        read(CLEAN, sheet="New")
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(ValueError, match="no file .*absent.csv"):
+        ek.read_predictions(tmp_path / "absent.csv", label="a", score="b")
+
+
+def test_a_file_past_the_size_limit_is_refused(tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(tables.MAX_FILE_BYTES + 1)
+    with pytest.raises(ValueError, match="limit of 200 MB"):
+        ek.read_predictions(tmp_path / "huge.csv", label="a", score="b")
+
+
+def test_too_many_lines_are_refused(read):
+    with pytest.raises(ValueError, match="limit of 10,000,000 lines"):
+        read(CLEAN + "\n" * tables.MAX_LINES)
+
+
+def test_a_small_workbook_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 2_000_000)
+    with zipfile.ZipFile(tmp_path / "book.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", " " * 3_000_000)
+    with pytest.raises(ValueError, match="unpacks to 3 MB, over the limit of 2 MB"):
+        ek.read_predictions(tmp_path / "book.xlsx", label="a", score="b")
+
+
+def test_a_stray_cell_in_a_far_corner_is_refused(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["CZ500000"] = "x"
+    book.save(tmp_path / "book.xlsx")
+    with pytest.raises(ValueError, match="reaches to cell CZ500000"):
+        ek.read_predictions(tmp_path / "book.xlsx", label="a", score="b")
+
+
+def test_the_example_file_is_what_its_script_makes(root):
+    made = runpy.run_path(root / "scripts" / "make_example_predictions.py")["predictions"]()
+    y, s = ek.read_predictions(root / "data" / "digits_predictions.csv", label="truth", score="probability")
+    assert y.tolist() == made.truth.tolist()
+    np.testing.assert_allclose(s, made.probability, atol=2e-7)
