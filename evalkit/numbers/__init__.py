@@ -1,0 +1,1 @@
+"""Numbers: every formula in the package. Nothing here draws."""

@@ -1,0 +1,129 @@
+"""One confusion matrix."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from evalkit.inputs import arguments, arrays
+from evalkit.numbers.display import decimals, html_table
+from evalkit.numbers.interval import Interval, wilson
+from evalkit.numbers.metrics import NAMES, Counts
+
+SHOWN = ["accuracy", "precision", "recall", "f1", "specificity"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Confusion(Counts[float]):
+    """The four counts of a confusion matrix, and the metrics that follow from them.
+
+    Parameters
+    ----------
+    tp, fp, fn, tn : int
+        True positives, false positives, false negatives and true negatives.
+
+    Examples
+    --------
+    >>> c = Confusion(tp=27, fp=7, fn=28, tn=141)
+    >>> round(c.recall, 3)
+    0.491
+    >>> c.interval("recall")
+    0.491 (95% interval 0.364 to 0.619)
+    """
+
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+
+    def __post_init__(self) -> None:
+        for name in ("tp", "fp", "fn", "tn"):
+            object.__setattr__(self, name, arguments.whole_number(getattr(self, name), name, least=0))
+
+    def swap_classes(self) -> "Confusion":
+        """The same predictions, with the other class taken as positive."""
+        return Confusion(tp=self.tn, fp=self.fn, fn=self.fp, tn=self.tp)
+
+    def interval(self, metric: str, *, level: float = 0.95) -> Interval:
+        """Wilson's interval for a metric that is a proportion of independent cases."""
+        fractions = proportions(self)
+        if metric in NAMES and metric not in fractions:
+            raise ValueError(
+                f"{metric} is not a plain proportion, so Wilson's interval does not apply. "
+                f'Use ek.bootstrap(y_true, y_score, "{metric}", threshold=...).'
+            )
+        successes, trials = fractions[arguments.one_of(metric, fractions, "metric")]
+        if trials == 0:
+            return Interval(
+                math.nan, level=arguments.confidence_level(level), note=why_undefined(self, metric)
+            )
+        return wilson(successes, trials, level)
+
+    def __str__(self) -> str:
+        return "\n".join([repr(self), *(f"  {NAMES[name]:<12}{metric_text(self, name)}" for name in SHOWN)])
+
+    def _repr_html_(self) -> str:
+        matrix = (
+            "<table><thead><tr><th></th><th>predicted negative</th><th>predicted positive</th></tr></thead>"
+            f"<tbody><tr><th>truly negative</th><td>TN = {self.tn:,}</td><td>FP = {self.fp:,}</td></tr>"
+            f"<tr><th>truly positive</th><td>FN = {self.fn:,}</td><td>TP = "
+            f"{self.tp:,}</td></tr></tbody></table>"
+        )
+        metrics = html_table((NAMES[name], metric_text(self, name)) for name in SHOWN)
+        return (
+            f'<div style="display:flex;flex-wrap:wrap;gap:2em"><div>{matrix}</div><div>{metrics}</div></div>'
+        )
+
+
+def confusion(y_true: ArrayLike, y_pred: ArrayLike, *, pos_label: Any = None) -> Confusion:
+    """Count the four ways in which a prediction can turn out.
+
+    Parameters
+    ----------
+    y_true, y_pred : array-like of shape (n,)
+        The true labels, then the predicted labels.
+    pos_label : optional
+        The positive class. Needed unless the labels are 0/1, False/True or -1/1.
+
+    Examples
+    --------
+    >>> confusion([0, 1, 1, 1], [0, 1, 0, 1])
+    Confusion(tp=2, fp=0, fn=1, tn=1)
+    """
+    is_positive, is_flagged = arrays.truth_and_predictions(y_true, y_pred, pos_label)
+    tn, fp, fn, tp = np.bincount(2 * is_positive + is_flagged, minlength=4)
+    return Confusion(tp=tp, fp=fp, fn=fn, tn=tn)
+
+
+def proportions(c: Confusion) -> dict[str, tuple[int, int]]:
+    """The metrics that read "so many cases out of so many"."""
+    return {
+        "accuracy": (c.tp + c.tn, c.total),
+        "precision": (c.tp, c.flagged),
+        "recall": (c.tp, c.positives),
+        "specificity": (c.tn, c.negatives),
+        "fpr": (c.fp, c.negatives),
+        "npv": (c.tn, c.tn + c.fn),
+        "prevalence": (c.positives, c.total),
+    }
+
+
+def why_undefined(c: Confusion, metric: str) -> str:
+    """The reason why a metric of `c` is 0/0."""
+    both_classes = {"gmean", "youden", "balanced_accuracy", "mcc"}
+    causes = [
+        (c.total, {metric}, "there are no cases"),
+        (c.positives + c.flagged, {"f1"}, "no case is positive and none was predicted positive"),
+        (c.positives, {"recall", *both_classes}, "no case is positive"),
+        (c.negatives, {"specificity", "fpr", *both_classes}, "no case is negative"),
+        (c.flagged, {"precision", "mcc"}, "no case was predicted positive"),
+        (c.tn + c.fn, {"npv", "mcc"}, "no case was predicted negative"),
+    ]
+    return next(reason for count, metrics, reason in causes if count == 0 and metric in metrics)
+
+
+def metric_text(c: Confusion, metric: str) -> str:
+    value = getattr(c, metric)
+    return f"undefined: {why_undefined(c, metric)}" if math.isnan(value) else decimals(value)

@@ -1,0 +1,34 @@
+"""The two classes' scores, counted in shared bins."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evalkit.inputs.arrays import Floats
+from evalkit.numbers.sweep import Sweep
+
+DWARFED = 8
+
+
+class Histogram(NamedTuple):
+    edges: Floats
+    positives: Floats
+    negatives: Floats
+    unit: str
+
+
+def histogram(s: Sweep) -> Histogram:
+    """Heights are numbers of cases, unless the larger class's bars would dwarf the other's."""
+    classes = s.positive_scores, s.negative_scores
+    sizes = [len(scores) for scores in classes]
+    lowest, highest = min(scores[0] for scores in classes), max(scores[-1] for scores in classes)
+    if lowest == highest:
+        lowest, highest = lowest - 0.5, highest + 0.5
+    edges = np.linspace(lowest, highest, 21 if sum(sizes) < 500 else 41)
+    positives, negatives = (
+        np.diff(scores.searchsorted(edges[:-1]), append=len(scores)).astype(float) for scores in classes
+    )
+    smaller, larger = sorted((positives, negatives), key=np.sum)
+    if larger.max() > DWARFED * smaller.max():
+        return Histogram(edges, 100 * positives / sizes[0], 100 * negatives / sizes[1], "% of each class")
+    return Histogram(edges, positives, negatives, "number of cases")

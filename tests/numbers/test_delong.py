@@ -1,0 +1,64 @@
+import math
+
+import numpy as np
+import pytest
+
+import evalkit as ek
+
+
+@pytest.mark.parametrize(
+    ("marker", "auroc", "low", "high", "youden"),
+    [
+        ("s100b", 0.7313685637, 0.6301182118, 0.8326189156, (0.22, 26, 58)),
+        ("ndka", 0.6119579946, 0.5012449993, 0.7226709899, (11.09, 29, 37)),
+        ("wfns", 0.8236788618, 0.7485348878, 0.8988228358, (4, 26, 60)),
+    ],
+)
+def test_intervals_match_proc(asah, marker, auroc, low, high, youden):
+    s = ek.sweep(asah.outcome, asah[marker], pos_label="Poor")
+    interval, point = s.interval("auroc"), s.best("youden")
+    assert [s.auroc, interval.estimate, interval.low, interval.high] == pytest.approx(
+        [auroc, auroc, low, high], abs=5e-11
+    )
+    assert (point.threshold, point.confusion.tp, point.confusion.tn) == youden
+
+
+@pytest.mark.parametrize(
+    ("marker", "z", "p"), [("wfns", 2.2089835914, 0.0271757822), ("ndka", -1.3907700257, 0.1642951752)]
+)
+def test_the_paired_test_matches_proc(asah, marker, z, p):
+    result = ek.compare_auroc(asah.outcome, asah[marker], asah.s100b, pos_label="Poor")
+    assert [result.z, result.p_value] == pytest.approx([z, p], abs=5e-11)
+
+
+def test_the_paired_test_agrees_with_a_table_of_all_pairs(scored):
+    y, a = scored
+    b = (a + np.random.default_rng(1).normal(size=len(y))).round(1)
+    wins_a, wins_b = ((np.sign(s[y == 1, np.newaxis] - s[y == 0]) + 1) / 2 for s in (a, b))
+    gap = wins_a - wins_b
+    error = math.sqrt(sum(gap.mean(axis).var(ddof=1) / gap.shape[1 - axis] for axis in (0, 1)))
+    difference = ek.compare_auroc(y, a, b, level=0.9).difference
+    assert difference.estimate == pytest.approx(gap.mean())
+    assert difference.high == pytest.approx(min(1, gap.mean() + 1.644853627 * error))
+
+
+def test_an_interval_stops_at_one():
+    interval = ek.sweep([0, 0, 0, 1, 1, 1], [0.1, 0.2, 0.6, 0.5, 0.8, 0.9]).interval("auroc")
+    assert [interval.estimate, interval.low, interval.high] == pytest.approx([8 / 9, 0.580910, 1], abs=5e-7)
+
+
+def test_one_positive_has_no_interval_and_says_why():
+    interval = ek.sweep([0, 0, 0, 1], [0.1, 0.2, 0.6, 0.5]).interval("auroc")
+    assert interval.estimate == pytest.approx(2 / 3)
+    assert np.isnan([interval.low, interval.high]).all()
+    assert "two positives" in repr(interval)
+    assert "two positives" in interval._repr_html_()
+
+
+def test_perfect_separation_is_not_passed_off_as_certainty():
+    assert "too narrow" in repr(ek.sweep([0, 0, 1, 1], [0.1, 0.2, 0.8, 0.9]).interval("auroc"))
+
+
+def test_the_same_ranking_twice_does_not_differ():
+    result = ek.compare_auroc([0, 1, 0, 1], [1, 2, 3, 4], [10, 20, 30, 40])
+    assert (result.difference.estimate, result.z, result.p_value) == (0, 0, 1)
