@@ -1,0 +1,1 @@
+"""Views: plots, the explorer and the report. Nothing here computes a metric."""

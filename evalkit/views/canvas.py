@@ -1,0 +1,70 @@
+"""What every plot shares: colours, axes, legends, and users' text kept as text."""
+
+from collections.abc import Iterator, Mapping
+from itertools import cycle
+from typing import Any, TypeVar
+
+from matplotlib.axes import Axes
+from matplotlib.transforms import ScaledTranslation
+
+Result = TypeVar("Result")
+
+BLUE, ORANGE, GREEN, PINK = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
+BASELINE: dict[str, Any] = {"color": "0.4", "linestyle": ":", "linewidth": 1.5}
+THRESHOLD: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1.5}
+CLASS_NAMES = ("negative", "positive")
+UNIT_RANGE = (-0.03, 1.03)
+
+
+def axes(ax: Axes | None, width: float, height: float) -> Axes:
+    if ax is not None:
+        return ax
+    import matplotlib.pyplot as plt
+
+    return plt.subplots(figsize=(width, height), layout="constrained")[1]
+
+
+def line_styles() -> Iterator[dict[str, Any]]:
+    """Lines differ in dash as well as colour, so they survive a black-and-white print."""
+    colours, dashes = [BLUE, ORANGE, GREEN, PINK, "#E69F00"], ["-", "--", "-.", (0, (5, 1, 1, 1, 1, 1))]
+    return ({"color": c, "linestyle": d, "linewidth": 2} for c, d in zip(cycle(colours), cycle(dashes)))
+
+
+def literal(text: object) -> str:
+    """Stop matplotlib reading `$...$` as a formula."""
+    return str(text).replace("$", r"\$")
+
+
+def legend_below(ax: Axes, columns: int = 1) -> None:
+    """Under the x label, where it can cover no data."""
+    below = ax.transAxes + ScaledTranslation(0, -0.55, ax.figure.dpi_scale_trans)
+    handles, labels = ax.get_legend_handles_labels()
+    ax.legend(
+        handles,
+        labels,
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=below,
+        ncols=columns,
+        frameon=False,
+    )
+
+
+def require(value: object, kind: type[Result], made_by: str) -> Result:
+    if not isinstance(value, kind):
+        raise ValueError(
+            f"This plot draws the result of {made_by}, but it was given a {type(value).__name__}."
+        )
+    return value
+
+
+def named(results: Result | Mapping[str, Result], kind: type[Result], made_by: str) -> dict[str, Result]:
+    """One result or a dict of them, keyed by legend label."""
+    by_name = results if isinstance(results, Mapping) else {"model": results}
+    if not by_name:
+        raise ValueError(f"There is nothing to plot. Give at least one result of {made_by}.")
+    # matplotlib leaves a label out of the legend if it starts with an underscore.
+    labels = [" " * str(name).startswith("_") + literal(name) for name in by_name]
+    return {
+        label: require(result, kind, made_by) for label, result in zip(labels, by_name.values(), strict=True)
+    }

@@ -1,0 +1,176 @@
+// Draws the scene that explorer.py sends. Positions arrive as fractions of an axis, and figures as text.
+
+const SCORES = { width: 760, height: 196, left: 26, right: 750, top: 6, bottom: 156 };
+const CURVE = { width: 230, height: 232, left: 44, right: 220, top: 24, bottom: 192 };
+const CELLS = ["TN", "FP", "FN", "TP"];
+
+const xIn = (box, share) => box.left + share * (box.right - box.left);
+const yIn = (box, share) => box.bottom - share * (box.bottom - box.top);
+
+function set(node, attributes) {
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  return node;
+}
+
+function add(parent, tag, attributes = {}, text = "") {
+  const namespace = tag === "svg" ? "http://www.w3.org/2000/svg" : parent.namespaceURI;
+  const node = set(document.createElementNS(namespace, tag), attributes);
+  node.textContent = text;
+  return parent.appendChild(node);
+}
+
+function chart(parent, box, name, description) {
+  const viewBox = `0 0 ${box.width} ${box.height}`;
+  return add(parent, "svg", { class: name, viewBox, role: "img", "aria-label": description });
+}
+
+function axisLabels(svg, box, across, up) {
+  add(svg, "text", { x: xIn(box, 0.5), y: box.height - 5 }, across);
+  add(svg, "text", { transform: `translate(13 ${yIn(box, 0.5)}) rotate(-90)` }, up);
+}
+
+// Each part below draws itself once, and returns the function that moves it to a stop.
+
+function controls(parent, scene, choose) {
+  const row = add(parent, "div", { class: "ek-controls" });
+  const label = add(add(row, "span", { class: "ek-readout" }, "Threshold: "), "b", { class: "ek-threshold" });
+  const slider = add(row, "input", {
+    type: "range",
+    min: 0,
+    max: scene.stops.length - 1,
+    "aria-label": "Threshold",
+    // Without this, JupyterLab takes the arrow keys for itself.
+    "data-lm-suppress-shortcuts": "true",
+  });
+  slider.addEventListener("input", () => choose(Number(slider.value)));
+  for (const [name, index] of scene.jumps) {
+    const button = add(row, "button", { type: "button", "data-lm-suppress-shortcuts": "true" }, name);
+    button.addEventListener("click", () => choose(index));
+  }
+  return (stop, index) => {
+    label.textContent = stop.label;
+    slider.value = index;
+    slider.setAttribute("aria-valuetext", `${stop.label}: ${CELLS.map((c, i) => `${c} ${stop.counts[i]}`).join(", ")}`);
+  };
+}
+
+function distributions(parent, scene, choose) {
+  const box = SCORES;
+  const svg = chart(parent, box, "ek-scores", "Scores of the positives above the axis, and of the negatives below");
+  const flagged = add(svg, "rect", { class: "ek-flagged", y: box.top, height: box.bottom - box.top });
+  const middle = yIn(box, 0.5);
+  for (const side of ["positives", "negatives"]) {
+    scene[side].forEach((share, i) => {
+      const [x, height] = [xIn(box, scene.edges[i]), share * (middle - box.top - 18)];
+      const width = xIn(box, scene.edges[i + 1]) - x - 1;
+      add(svg, "rect", { class: `ek-${side}`, x, width, height, y: side === "positives" ? middle - height : middle });
+    });
+  }
+  add(svg, "path", { class: "ek-axis", d: `M${box.left} ${middle}H${box.right}M${box.left} ${box.bottom}H${box.right}` });
+  for (const [share, text] of scene.ticks) add(svg, "text", { x: xIn(box, share), y: box.bottom + 16 }, text);
+  axisLabels(svg, box, "score (drag the line: the shaded side is flagged)", scene.unit);
+  const corners = [
+    ["ek-start", box.left + 4, box.bottom - 4, "negatives not flagged"],
+    ["ek-end", box.right - 4, box.bottom - 4, "negatives flagged"],
+    ["ek-start", box.left + 4, box.top + 13, "positives not flagged"],
+    ["ek-end", box.right - 4, box.top + 13, "positives flagged"],
+  ];
+  const line = add(svg, "path", { class: "ek-line" });
+  corners.forEach(([side, x, y, text], i) => add(svg, "text", { class: side, x, y }, `${CELLS[i]}: ${text}`));
+  const handle = add(svg, "circle", { class: "ek-point", cy: middle, r: 7 });
+
+  function drag(event) {
+    const { x } = new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse());
+    const distances = scene.x.map((share) => Math.abs(xIn(box, share) - x));
+    choose(distances.indexOf(Math.min(...distances)));
+  }
+  svg.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    svg.setPointerCapture(event.pointerId);
+    drag(event);
+  });
+  svg.addEventListener("pointermove", (event) => svg.hasPointerCapture(event.pointerId) && drag(event));
+  return (_, index) => {
+    const x = xIn(box, scene.x[index]);
+    set(line, { d: `M${x} ${box.top}V${box.bottom}` });
+    set(handle, { cx: x });
+    set(flagged, { x, width: box.right - x });
+  };
+}
+
+function figures(parent, scene) {
+  const panel = add(parent, "div", { class: "ek-figures" });
+  const table = add(panel, "table");
+  const head = add(table, "tr");
+  for (const name of ["", "not flagged", "flagged"]) add(head, "th", { scope: "col" }, name);
+  const counts = ["negative", "positive"].flatMap((truth, r) => {
+    const row = add(table, "tr");
+    add(row, "th", { scope: "row" }, truth);
+    return CELLS.slice(2 * r, 2 * r + 2).map((cell) => add(add(row, "td", {}, `${cell} `), "b", { "data-cell": cell }));
+  });
+  const list = add(panel, "dl");
+  const values = scene.metrics.map((name) => add(list, "dt", {}, name) && add(list, "dd", { "data-metric": name }));
+  return (stop) => {
+    counts.forEach((node, i) => (node.textContent = stop.counts[i].toLocaleString("en")));
+    values.forEach((node, i) => (node.textContent = stop.values[i]));
+  };
+}
+
+function curve(parent, scene, { key, title, across, up, baseline, stepped }) {
+  const box = CURVE;
+  const svg = chart(parent, box, `ek-curve ek-${key}`, title);
+  const place = ([x, y]) => `${xIn(box, x)} ${yIn(box, y)}`;
+  add(svg, "text", { x: xIn(box, 0.45), y: 13 }, title);
+  add(svg, "path", { class: "ek-axis", d: `M${place([0, 1])}L${place([0, 0])}L${place([1, 0])}` });
+  for (const tick of [0, 0.5, 1]) {
+    add(svg, "text", { x: xIn(box, tick), y: box.bottom + 16 }, tick);
+    add(svg, "text", { class: "ek-end", x: box.left - 6, y: yIn(box, tick) + 4 }, tick);
+  }
+  axisLabels(svg, box, across, up);
+  add(svg, "path", { class: "ek-baseline", d: `M${baseline.map(place).join("L")}` });
+  const points = scene.stops.map((stop) => stop[key]).filter(Boolean).reverse();
+  const segments = points.map((p) => (stepped ? `V${yIn(box, p[1])}H${xIn(box, p[0])}` : `L${place(p)}`));
+  add(svg, "path", { class: "ek-trace", d: `M${place([0, points[0][1]])}${segments.join("")}` });
+  const point = add(svg, "circle", { class: "ek-point", r: 6 });
+  return (stop) => {
+    const at = stop[key];
+    set(point, at ? { cx: xIn(box, at[0]), cy: yIn(box, at[1]), visibility: "visible" } : { visibility: "hidden" });
+  };
+}
+
+function render({ model, el }) {
+  let scene, parts;
+
+  function choose(index) {
+    model.set("_stop", index);
+    model.save_changes();
+  }
+
+  function move() {
+    const index = model.get("_stop");
+    // When Python sends a new scene with a new stop, the stop can arrive first.
+    if (scene === model.get("_scene")) for (const part of parts) part(scene.stops[index], index);
+  }
+
+  function build() {
+    scene = model.get("_scene");
+    el.replaceChildren();
+    const root = add(el, "div", { class: "ek-explorer" });
+    parts = [controls(root, scene, choose), distributions(root, scene, choose)];
+    const row = add(root, "div", { class: "ek-row" });
+    const [roc, pr] = scene.titles;
+    const [diagonal, level] = [[[0, 0], [1, 1]], [[0, scene.prevalence], [1, scene.prevalence]]];
+    parts.push(
+      figures(row, scene),
+      curve(row, scene, { key: "roc", title: roc, across: "false positive rate", up: "recall", baseline: diagonal }),
+      curve(row, scene, { key: "pr", title: pr, across: "recall", up: "precision", baseline: level, stepped: true }),
+    );
+    move();
+  }
+
+  model.on("change:_scene", build);
+  model.on("change:_stop", move);
+  build();
+}
+
+export default { render };

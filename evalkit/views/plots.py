@@ -1,0 +1,138 @@
+"""Plots of one model's counts and scores, and of intervals. Each takes `ax=` and returns the Axes."""
+
+import math
+from collections.abc import Mapping, Sequence
+from textwrap import fill
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from evalkit.inputs import arguments
+from evalkit.numbers.confusion import Confusion
+from evalkit.numbers.display import decimals
+from evalkit.numbers.histogram import histogram
+from evalkit.numbers.interval import Interval
+from evalkit.numbers.metrics import NAMES
+from evalkit.numbers.sweep import Sweep, counts_at, threshold_label
+from evalkit.views import canvas
+from evalkit.views.canvas import BLUE, CLASS_NAMES, ORANGE
+
+
+def plot_confusion(c: Confusion, *, class_names: Sequence[str] = CLASS_NAMES, ax: Axes | None = None) -> Axes:
+    """The matrix in scikit-learn's layout, with its cells named. `class_names` is (negative, positive)."""
+    canvas.require(c, Confusion, "ek.confusion(y_true, y_pred)")
+    names = [canvas.literal(fill(name, 16)) for name in _two(class_names)]
+    ax = canvas.axes(ax, 5.2, 4.2)
+    counts = np.array([[c.tn, c.fp], [c.fn, c.tp]])
+    cells = [["true negative\n(TN)", "false positive\n(FP)"], ["false negative\n(FN)", "true positive\n(TP)"]]
+    ax.imshow(counts, cmap="Blues", vmin=0, vmax=max(counts.max(), 1), aspect="auto")
+    for (row, column), count in np.ndenumerate(counts):
+        ink = "white" if count > 0.6 * counts.max() else "black"
+        ax.text(
+            column,
+            row - 0.14,
+            f"{count:,}",
+            ha="center",
+            va="center",
+            color=ink,
+            size="x-large",
+            weight="bold",
+        )
+        ax.text(column, row + 0.17, cells[row][column], ha="center", va="center", color=ink, size="small")
+    ax.set_xticks([0, 1], names)
+    ax.set_yticks([0, 1], names)
+    ax.set(xlabel="Predicted", ylabel="Truth")
+    ax.spines[:].set_visible(True)
+    return ax
+
+
+def plot_scores(
+    s: Sweep,
+    *,
+    threshold: float | None = None,
+    class_names: Sequence[str] = CLASS_NAMES,
+    ax: Axes | None = None,
+) -> Axes:
+    """Positives' scores above the axis, negatives' below. `class_names` is (negative, positive)."""
+    bars = histogram(canvas.require(s, Sweep, "ek.sweep(y_true, y_score)"))
+    negative, positive = (canvas.literal(fill(name, 40)) for name in _two(class_names))
+    ax = canvas.axes(ax, 7.5, 4.2)
+    ax.stairs(bars.positives, bars.edges, fill=True, color=ORANGE, label=f"above: truly {positive}")
+    ax.stairs(-bars.negatives, bars.edges, fill=True, color=BLUE, label=f"below: truly {negative}")
+    ax.axhline(0, color="black", linewidth=0.8)
+    ax.yaxis.set_major_locator(MaxNLocator(7, integer=True))
+    ax.yaxis.set_major_formatter(lambda height, _: f"{abs(height):,.0f}")
+    ax.set(xlabel="Score", ylabel=bars.unit.capitalize())
+    _mark_threshold(ax, s, threshold)
+    canvas.legend_below(ax, columns=2)
+    return ax
+
+
+def plot_thresholds(
+    s: Sweep,
+    *,
+    metrics: Sequence[str] = ("precision", "recall", "f1"),
+    threshold: float | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Metrics against the threshold."""
+    counts = counts_at(canvas.require(s, Sweep, "ek.sweep(y_true, y_score)"), s.thresholds)
+    names = [
+        arguments.one_of(name, NAMES, "metric")
+        for name in ([metrics] if isinstance(metrics, str) else metrics)
+    ]
+    ax = canvas.axes(ax, 7.5, 4.4)
+    for name, style in zip(names, canvas.line_styles(), strict=False):
+        # Thresholds fall, and each value holds from its own score down to the next one.
+        ax.plot(s.thresholds, getattr(counts, name), drawstyle="steps-post", label=NAMES[name], **style)
+    ax.set(xlabel="Threshold", ylabel="Value of the metric", ylim=(min(ax.get_ylim()[0], -0.03), 1.03))
+    _mark_threshold(ax, s, threshold)
+    canvas.legend_below(ax, columns=4)
+    return ax
+
+
+def plot_intervals(
+    intervals: Mapping[str, Interval],
+    *,
+    reference: float | None = None,
+    xlabel: str = "Estimate",
+    ax: Axes | None = None,
+) -> Axes:
+    """Named intervals side by side, with a dotted line at `reference`."""
+    rows = canvas.named(intervals, Interval, "c.interval(...), s.interval(...) or ek.bootstrap(...)")
+    ax = canvas.axes(ax, 7.5, 1.2 + 0.55 * len(rows))
+    for row, interval in enumerate(rows.values()):
+        ax.plot(
+            [interval.low, interval.high], [row, row], color=BLUE, linewidth=2.5, marker="|", markersize=10
+        )
+        ax.plot(interval.estimate, row, "o", color=BLUE, markersize=8)
+        text = f"{decimals(interval.estimate)} ({_span(interval)})"
+        ax.text(1.02, row, text, transform=ax.get_yaxis_transform(), va="center", size="small")
+    if reference is not None:
+        ax.axvline(reference, **canvas.BASELINE)
+    levels = " or ".join(sorted({f"{interval.level * 100:g}%" for interval in rows.values()}))
+    ax.set_yticks(range(len(rows)), list(rows))
+    ax.set(xlabel=f"{canvas.literal(xlabel)}, with {levels} interval", ylim=(len(rows) - 0.5, -0.5))
+    return ax
+
+
+def _span(interval: Interval) -> str:
+    if math.isnan(interval.low):
+        return "no interval"
+    if interval.low == interval.high:
+        return "no variation seen"
+    return f"{decimals(interval.low)} to {decimals(interval.high)}"
+
+
+def _mark_threshold(ax: Axes, s: Sweep, threshold: float | None) -> None:
+    if threshold is not None:
+        ax.axvline(threshold, label=threshold_label(s, threshold), **canvas.THRESHOLD)
+
+
+def _two(class_names: Sequence[str]) -> list[str]:
+    if isinstance(class_names, str) or len(class_names) != 2:
+        raise ValueError(
+            f"class_names is {class_names!r}. Give two names: the negative class, then the positive."
+        )
+    return [str(name) for name in class_names]
