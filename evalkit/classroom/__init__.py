@@ -1,0 +1,1 @@
+"""Classroom: exercise checks, and the command that hands the course out."""

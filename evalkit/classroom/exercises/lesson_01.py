@@ -1,0 +1,110 @@
+"""The confusion matrix."""
+
+from statistics import geometric_mean, harmonic_mean, mean
+
+from evalkit.classroom.marking import Choice, Exercise, Function, Number, Slip
+from evalkit.numbers.confusion import Confusion
+
+FACTORY = Confusion(tn=50, fp=12, fn=4, tp=34)
+
+EXERCISES: dict[str, Exercise] = {
+    "read-the-matrix": Number(
+        FACTORY.fn,
+        why="Cracked tiles are the second row, and those predicted sound are its first cell: "
+        "the false negatives.",
+        hint="The answer is one of the four cells. "
+        "Find the row for the truth, then the column for the prediction.",
+        slips=[
+            Slip(
+                FACTORY.fp, "You read the matrix transposed. Rows are the truth; columns are the prediction."
+            ),
+            Slip(
+                FACTORY.tn, "Those tiles were passed, but they are sound. Which row holds the cracked ones?"
+            ),
+            Slip(
+                FACTORY.tp,
+                "Those tiles are cracked, but they were flagged. Which column holds the passed ones?",
+            ),
+            Slip(FACTORY.fp + FACTORY.fn, "That adds up both kinds of mistake. Only one kind is asked for."),
+        ],
+    ),
+    "precision-by-hand": Number(
+        FACTORY.precision,
+        why="46 tiles were flagged, and 34 of those are cracked.",
+        hint="Count every tile that was flagged. Then ask how many of those deserved it.",
+        slips=[
+            Slip(
+                FACTORY.recall,
+                "That is recall: precision and recall are swapped, which also happens when "
+                "the matrix is read "
+                "transposed. Does precision start from the cracked tiles, or from the flagged ones?",
+            ),
+            Slip(
+                FACTORY.accuracy, "That is accuracy, which takes in all tiles. Precision looks at only some."
+            ),
+            Slip(
+                FACTORY.swap_classes().precision,
+                "That is precision with the wrong positive class. "
+                "Which kind of tile is the camera looking for?",
+            ),
+            Slip(
+                FACTORY.tp / FACTORY.total, "You divided by all the tiles. Which of them is precision about?"
+            ),
+            Slip(
+                1 - FACTORY.precision,
+                "That is the share of the flags that are wrong. Precision is a share of hits.",
+            ),
+        ],
+    ),
+    "write-f1": Function(
+        lambda precision, recall: harmonic_mean([precision, recall]),
+        cases=lambda: [
+            {"precision": precision, "recall": recall}
+            for precision, recall in [(0.9, 0.1), (0.5, 0.5), (0.25, 1.0), (1.0, 1.0), (0.0, 0.0)]
+        ],
+        why="The harmonic mean stays near the lower of the two, and you took care of 0/0.",
+        hint="Compare your code with the formula above, brackets included. "
+        "What should happen when both are 0?",
+        slips=[
+            Slip(
+                lambda precision, recall: mean([precision, recall]),
+                "That is the arithmetic mean, which lets a high value hide a low one. "
+                "F1 is another kind of mean.",
+            ),
+            Slip(
+                lambda precision, recall: geometric_mean([precision, recall]),
+                "That is the geometric mean. "
+                "F1 is harsher still on the lower value, and needs no square root.",
+            ),
+            Slip(
+                lambda precision, recall: harmonic_mean([precision, recall]) / 2,
+                "A factor is missing. A mean of two equal values should give that value "
+                "back: try 0.5 and 0.5.",
+            ),
+        ],
+    ),
+    "swap-the-class": Choice(
+        "b",
+        why="The same predictions are right or wrong as before, but F1 follows whichever "
+        "class is called positive.",
+        slips={
+            "a": "F1 leaves out one of the four cells. Which one, and how large is it after the swap?",
+            "c": "Accuracy counts right answers. "
+            "Does renaming the classes turn any right answer into a wrong one?",
+            "d": "You have it backwards. One of the two metrics uses all four cells and "
+            "treats the classes alike.",
+        },
+    ),
+    "choose-the-metric": Choice(
+        "c",
+        why="The costly mistake is a false positive, and precision falls with each one.",
+        slips={
+            "a": "Accuracy counts a lost job offer the same as one spam message let through. "
+            "Are they the same here?",
+            "b": "Precision and recall are swapped. "
+            "Recall counts the spam that is caught; real mail is not in it.",
+            "d": "The metric fits but the reason does not: that sentence describes recall. "
+            "Which cases does each start from?",
+        },
+    ),
+}

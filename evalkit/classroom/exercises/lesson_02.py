@@ -1,0 +1,73 @@
+"""When accuracy misleads."""
+
+import numpy as np
+
+from evalkit.classroom.marking import Choice, Exercise, Function, Number, Slip
+from evalkit.numbers.confusion import Confusion, confusion
+
+CLINIC = Confusion(tn=425, fp=15, fn=36, tp=24)
+
+EXERCISES: dict[str, Exercise] = {
+    "predict-the-dummy": Choice(
+        "c",
+        why="It is right about every negative and wrong about every positive, and 73% of "
+        "the rows are negative.",
+        slips={
+            "a": "It finds nobody at risk, so its recall is 0. But accuracy also rewards true negatives.",
+            "b": "That is for a coin toss. This dummy does not guess: it gives the same answer every time.",
+            "d": "That is the share of rows at risk. Is the dummy right about those rows, or wrong?",
+        },
+    ),
+    "write-baseline": Function(
+        lambda y: confusion(y, y).baseline_accuracy,
+        cases=lambda: [
+            {"y": np.array(y)} for y in ([0, 0, 0, 1], [1, 1, 0, 1, 1], [0, 1], [1, 1, 1], [0, 0, 0])
+        ],
+        why="The larger class sets the baseline, whichever class that is. Report it beside every accuracy.",
+        hint="Work out the share of each class. Which of them does the best constant answer get right?",
+        slips=[
+            Slip(
+                lambda y: 0.5, "That is a coin toss. Always giving the commoner answer usually does better."
+            ),
+            Slip(lambda y: np.mean(y == 0), "You always answer 0. What if most of the labels are 1?"),
+            Slip(
+                lambda y: np.mean(y),
+                "That is the prevalence, the accuracy of always answering 1. Is 1 always commoner?",
+            ),
+            Slip(lambda y: min(np.mean(y), 1 - np.mean(y)), "That is the share of the smaller class."),
+        ],
+    ),
+    "recall-by-hand": Number(
+        CLINIC.recall,
+        why="It finds 24 of the 60 who are at risk, so it misses most of them while being 90% accurate.",
+        hint="Start from everyone who is at risk, flagged or not. How many of them were flagged?",
+        slips=[
+            Slip(
+                CLINIC.precision,
+                "That is precision: precision and recall are swapped. Recall starts from those at risk.",
+            ),
+            Slip(
+                CLINIC.accuracy, "That is accuracy, most of which comes from the women who are not at risk."
+            ),
+            Slip(
+                CLINIC.specificity,
+                "That is recall with the wrong positive class. Whom does the clinic need to find?",
+            ),
+            Slip(
+                1 - CLINIC.recall, "That is the share that was missed. Recall is about those who were found."
+            ),
+        ],
+    ),
+    "useful-or-not": Choice(
+        "d",
+        why="Flagging nobody scores 97% there. "
+        "The model may still be useful, but only its matrix can show that.",
+        slips={
+            "a": "High accuracy does not mean useful. "
+            "What would a model that flags nobody score at that clinic?",
+            "b": "A coin toss is the wrong baseline. There is a lazier rule that does far better than 50%.",
+            "c": "Good: you found the baseline. But a model could find every case and lose accuracy to "
+            "false alarms. Would that be useless?",
+        },
+    ),
+}

@@ -1,0 +1,101 @@
+"""When production differs from training."""
+
+from evalkit.classroom.marking import Choice, Exercise, Function, Number, Slip
+from evalkit.numbers.confusion import Confusion
+
+SCREENING = Confusion(tp=160, fn=40, fp=980, tn=8820)
+
+
+def odds(probability: float) -> float:
+    return probability / (1 - probability)
+
+
+def reweighted(probability: float, factor: float) -> float:
+    return probability * factor / (probability * factor + 1 - probability)
+
+
+EXERCISES: dict[str, Exercise] = {
+    "predict-the-rarer-class": Choice(
+        "b",
+        why="Recall is worked out among the positives alone, while precision mixes both classes.",
+        slips={
+            "a": "Precision and recall are swapped. Which of the two never looks at a negative case?",
+            "c": "The model is the same, but there are more negatives per positive. "
+            "What does that do to the flags?",
+            "d": "There are fewer positives, but each is as likely to be found as before. "
+            "Which metric asks only that?",
+        },
+    ),
+    "precision-when-rare": Number(
+        SCREENING.precision,
+        why="Among 10,000 people it flags 160 positives and 980 negatives, so most of its "
+        "flags are false alarms.",
+        hint="Imagine 10,000 people. Count the positives and the negatives, then how many "
+        "of each are flagged.",
+        slips=[
+            Slip(
+                SCREENING.recall,
+                "That is recall: the chance of a flag given the condition. You need the reverse.",
+            ),
+            Slip(
+                SCREENING.specificity,
+                "That is specificity. It takes FPR as 1 - precision, and the two are not the same.",
+            ),
+            Slip(
+                SCREENING.recall / (SCREENING.recall + SCREENING.fpr),
+                "That is the precision if half of the people were positive. Use the prevalence.",
+            ),
+            Slip(
+                SCREENING.tp / SCREENING.fp,
+                "You divided by the false alarms alone. The true positives are flags too.",
+            ),
+            Slip(1 - SCREENING.precision, "That is the share of the flags that are false."),
+        ],
+    ),
+    "write-correction": Function(
+        lambda p, old, new: reweighted(p, odds(new) / odds(old)),
+        cases=lambda: [
+            {"p": p, "old": old, "new": new}
+            for p, old, new in [
+                (0.5, 0.25, 0.1),
+                (0.8, 0.2, 0.5),
+                (0.3, 0.3, 0.05),
+                (0.7, 0.4, 0.4),
+                (0.0, 0.3, 0.1),
+            ]
+        ],
+        why="The evidence about the case stays as it was; only the starting odds are exchanged.",
+        hint="Turn p into odds, multiply by the new odds over the old odds, and turn the result back.",
+        slips=[
+            Slip(
+                lambda p, old, new: p * new / old,
+                "You scaled the probability itself, which can pass 1. Scale its odds.",
+            ),
+            Slip(
+                lambda p, old, new: reweighted(p, odds(old) / odds(new)),
+                "Old and new are swapped. If positives get rarer, which way should p move?",
+            ),
+            Slip(
+                lambda p, old, new: odds(p) * odds(new) / odds(old),
+                "Those are the corrected odds. One step remains.",
+            ),
+            Slip(
+                lambda p, old, new: reweighted(p, new / old),
+                "Your factor is a ratio of prevalences. It should be a ratio of their odds.",
+            ),
+        ],
+    ),
+    "more-flags": Choice(
+        "d",
+        why="Scores alone cannot tell sicker patients from a faulty measurement. "
+        "Labels and a look at the inputs can.",
+        slips={
+            "a": "That would be right only if the patients are unchanged. "
+            "If more of them are at risk, whom would you now miss?",
+            "b": "Recall needs to know who is truly at risk. "
+            "Could a faulty meter cause the same rise in flags?",
+            "c": "The old test set holds the old patients and the old meter. "
+            "Can it show anything that changed since?",
+        },
+    ),
+}

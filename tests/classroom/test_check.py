@@ -1,0 +1,120 @@
+import numpy as np
+import pytest
+from sklearn.metrics import precision_score, recall_score, roc_auc_score
+
+import evalkit as ek
+from evalkit.classroom.check import all_exercises
+from evalkit.classroom.marking import Choice, Function
+
+
+@pytest.mark.parametrize("name", all_exercises())
+def test_every_slip_gets_its_own_diagnosis(name):
+    exercise = all_exercises()[name]
+    slips = list(exercise.slips.items() if isinstance(exercise, Choice) else exercise.slips)
+    assert len(slips) >= 2
+    for answer, diagnosis in slips:
+        feedback = ek.check(name, answer)
+        assert feedback.verdict == "Not yet"
+        assert feedback.message.startswith(diagnosis)
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "named"),
+    [
+        ("precision-by-hand", 0.89, "precision and recall are swapped"),
+        ("read-the-matrix", 12, "transposed"),
+        ("fpr-by-hand", 1 - 20 / 50, "1 - precision"),
+        ("write-f1", lambda p, r: (p + r) / 2, "arithmetic mean"),
+        ("recall-by-hand", 425 / 440, "wrong positive class"),
+        ("write-recall-at", lambda y, s, t: recall_score(y, s > t), "> for >="),
+        ("write-recall-at", lambda y, s, t: precision_score(y, s >= t), "swapped"),
+        ("write-auroc", lambda model, X, y: roc_auc_score(y, model.predict(X)), "predict() as scores"),
+        ("recall-by-hand", 40, "percentage"),
+        ("recall-by-hand", "40%", "percentage"),
+        ("recall-by-hand", 61.5, "swapped"),
+        ("write-baseline", lambda y: 100 * max(y.mean(), 1 - y.mean()), "percentage"),
+        ("useful-or-not", "a", "High accuracy does not mean useful"),
+        ("raise-the-threshold", "A", "does not always raise precision"),
+        ("precision-by-hand", 0.7, "rounded too far"),
+        ("precision-by-hand", (0, 74), "decimal point"),
+        ("precision-by-hand", 0.123, "Count every tile"),
+        ("useful-or-not", "maybe", '"a", "b", "c", "d"'),
+        ("write-f1", 0.5, "function itself"),
+    ],
+)
+def test_mistakes_as_students_make_them(name, answer, named):
+    feedback = ek.check(name, answer)
+    assert not feedback
+    assert named in feedback.message
+
+
+@pytest.mark.parametrize("answer", [34 / 46, 0.739, 0.74, 0.73, np.float32(34 / 46), np.array([0.7391])])
+def test_reasonable_forms_of_a_number(answer):
+    assert ek.check("precision-by-hand", answer).correct
+
+
+@pytest.mark.parametrize("answer", ["d", "D", " (d) ", "d.", np.str_("d")])
+def test_reasonable_forms_of_a_choice(answer):
+    assert ek.check("useful-or-not", answer).correct
+
+
+def test_a_count_must_be_exact():
+    assert ek.check("read-the-matrix", np.int64(4)).correct
+    assert not ek.check("read-the-matrix", 4.004).correct
+
+
+@pytest.mark.parametrize("name", all_exercises())
+def test_no_answer_of_any_kind_raises(name):
+    for blank in (..., None, ""):
+        assert ek.check(name, blank).verdict == "Not attempted"
+    for odd in (
+        object(),
+        [1, 2],
+        {},
+        np.zeros(3),
+        np.nan,
+        np.inf,
+        True,
+        len,
+        lambda *_: np.ones((2, 2)),
+        10**40,
+    ):
+        assert ek.check(name, odd).verdict == "Not yet"
+    if isinstance(all_exercises()[name], Function):
+        assert ek.check(name, lambda *_: ...).verdict == "Not attempted"
+
+
+def test_an_error_on_an_edge_case_shows_the_input_and_the_students_line():
+    def f1(precision, recall):
+        return 2 * precision * recall / (precision + recall)
+
+    assert ek.check("write-f1", f1).message.splitlines() == [
+        "With precision=0, recall=0, your function raised an error.",
+        "ZeroDivisionError: " + str(pytest.raises(ZeroDivisionError, f1, 0.0, 0.0).value),
+        "in the line: return 2 * precision * recall / (precision + recall)",
+    ]
+
+
+def test_the_first_failing_input_is_shown():
+    assert (
+        "y=[1, 1, 0, 1, 1], your function returned 0.2"
+        in ek.check("write-baseline", lambda y: 1 - y.mean()).message
+    )
+
+
+def test_a_function_may_change_its_arguments():
+    def baseline(y):
+        share = max(y.mean(), 1 - y.mean())
+        y[:] = 0
+        return share
+
+    assert ek.check("write-baseline", baseline).correct
+
+
+def test_an_answer_stays_text_in_the_feedback():
+    assert "&lt;b&gt;bold" in ek.check("warm-up", "<b>bold")._repr_html_()
+
+
+def test_a_wrong_name_suggests_the_nearest():
+    with pytest.raises(ValueError, match="Did you mean 'write-f1'"):
+        ek.check("Write_F1", 1)
