@@ -1,7 +1,8 @@
 // Draws the scene that explorer.py sends. Positions arrive as fractions of an axis, and figures as text.
 
-const SCORES = { width: 760, height: 196, left: 26, right: 750, top: 6, bottom: 156 };
+const SCORES = { width: 760, height: 220, left: 26, right: 750, top: 6, bottom: 180 };
 const CURVE = { width: 230, height: 232, left: 44, right: 220, top: 24, bottom: 192 };
+const LABEL_ROOM = 19;
 const CELLS = ["TN", "FP", "FN", "TP"];
 
 const xIn = (box, share) => box.left + share * (box.right - box.left);
@@ -58,10 +59,12 @@ function distributions(parent, scene, choose) {
   const box = SCORES;
   const svg = chart(parent, box, "ek-scores", "Scores of the positives above the axis, and of the negatives below");
   const flagged = add(svg, "rect", { class: "ek-flagged", y: box.top, height: box.bottom - box.top });
-  const middle = yIn(box, 0.5);
+  const [above, below] = [Math.max(...scene.positives), Math.max(...scene.negatives)];
+  const scale = (box.bottom - box.top - 2 * LABEL_ROOM) / (above + below);
+  const middle = box.top + LABEL_ROOM + above * scale;
   for (const side of ["positives", "negatives"]) {
-    scene[side].forEach((share, i) => {
-      const [x, height] = [xIn(box, scene.edges[i]), share * (middle - box.top - 18)];
+    scene[side].forEach((bar, i) => {
+      const [x, height] = [xIn(box, scene.edges[i]), bar * scale];
       const width = xIn(box, scene.edges[i + 1]) - x - 1;
       add(svg, "rect", { class: `ek-${side}`, x, width, height, y: side === "positives" ? middle - height : middle });
     });

@@ -70,11 +70,10 @@ class Explorer(anywidget.AnyWidget):
 
         ticks = Figure().add_subplot(xlim=(lowest - margin, highest + margin)).get_xticks()
         ticks = ticks[(ticks >= lowest - margin) & (ticks <= highest + margin)]
-        tallest = max(bars.positives.max(), bars.negatives.max())
         return {
             "edges": across(bars.edges),
-            "positives": (bars.positives / tallest).round(4).tolist(),
-            "negatives": (bars.negatives / tallest).round(4).tolist(),
+            "positives": bars.positives.round(3).tolist(),
+            "negatives": bars.negatives.round(3).tolist(),
             "unit": bars.unit,
             "ticks": [[x, f"{tick:z.10g}"] for x, tick in zip(across(ticks), ticks, strict=True)],
             "metrics": [NAMES[name] for name in METRICS] + ["cost per case"] * bool(self._costs),
