@@ -50,10 +50,10 @@ def truth_and_predictions(y_true: ArrayLike, y_pred: ArrayLike, pos_label: Any) 
             "labels. Apply a threshold first (y_score >= 0.5), or use ek.sweep(y_true, y_score)."
         )
     labels = list(dict.fromkeys(true_labels + predicted_labels.tolist()))
-    if len(labels) > 2:
+    if len(labels) > 2 or len({label_key(label) for label in labels}) < len(labels):
         raise ValueError(
             f"y_true holds {listing(true_labels)} but y_pred holds {listing(predicted_labels.tolist())}. "
-            "Write both with the same two labels."
+            "Write both with the same two labels, for example np.where(flagged, positive, negative)."
         )
     positive = positive_label(labels, pos_label)
     return truth == positive, predictions == positive
@@ -119,9 +119,9 @@ def require_probabilities(*scores: Floats, purpose: str) -> None:
     if not are_probabilities(*scores):
         lowest, highest = min(values.min() for values in scores), max(values.max() for values in scores)
         raise ValueError(
-            f"{purpose} needs probabilities between 0 and 1, but the scores run from {lowest:.6g} to "
-            f"{highest:.6g}. Use model.predict_proba(X)[:, 1] rather than decision_function, "
-            "or divide percentages by 100."
+            f"{purpose} needs probabilities between 0 and 1, but the scores run from {float(lowest)!r} to "
+            f"{float(highest)!r}. Use model.predict_proba(X)[:, 1] rather than decision_function, "
+            "divide percentages by 100, or clip a rounding error with np.clip(scores, 0, 1)."
         )
 
 

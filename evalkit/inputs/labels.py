@@ -40,7 +40,7 @@ def positive_label(labels: Sequence[Any], pos_label: Any) -> Any:
             return 1
         raise ValueError(
             f"The labels are {listing(labels)}, and nothing says which is the positive class. Name the one "
-            f"you want to detect with pos_label, for example pos_label={listing(labels[:1])}."
+            f"you want to detect with {' or '.join(f'pos_label={listing([label])}' for label in labels)}."
         )
     if np.ndim(pos_label) != 0:
         raise ValueError(f"pos_label is {pos_label!r}. Give a single label: one of {listing(labels)}.")
@@ -48,7 +48,7 @@ def positive_label(labels: Sequence[Any], pos_label: Any) -> Any:
     matches = matches or [label for label in labels if label_key(label) == label_key(pos_label)]
     if len(matches) == 1:
         return matches[0]
-    every_case_is_negative = len(labels) == 1 and isinstance(labels[0], str) == isinstance(pos_label, str)
+    every_case_is_negative = len(labels) == 1 and type(label_key(labels[0])) is type(label_key(pos_label))
     if every_case_is_negative:
         return pos_label
     raise ValueError(f"pos_label={pos_label!r} is not one of the labels. Choose from {listing(labels)}.")

@@ -50,7 +50,7 @@ def load_maternal_health(*, raw: bool = False) -> pd.DataFrame:
         True gives the table as published, with the three-level `RiskLevel`.
     """
     try:
-        table, source = _verified(fetch()), "uci"
+        table, source = _verified(local_copy() or _download()), "uci"
     except DownloadError as error:
         _announce_stand_in(str(error))
         table, source = _parsed(SHIPPED_DATA / "maternal_health_simulated.csv"), "simulated"
@@ -127,7 +127,7 @@ def _archive_within_deadline() -> io.BytesIO:
 
 def _parsed(path: Path) -> pd.DataFrame:
     names = [*FEATURES, "RiskLevel"]
-    table = read_table(path, names)
+    table = read_table(path, ["RiskLevel", *FEATURES])
     cells = pd.DataFrame([row for _, row in table.rows]).reindex(columns=map(table.position, names))
     cells = cells.set_axis(names, axis="columns").astype(str)
     parsed = cells[list(FEATURES)].apply(lambda column: column.str.replace(",", ".")).astype(float)

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import unicodedata
 from array import array
 from collections import Counter
 from pathlib import Path
@@ -12,13 +13,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evalkit.inputs.arrays import Floats
+from evalkit.inputs.delimited import Row
 from evalkit.inputs.labels import label_key, listing
 from evalkit.inputs.tables import Table, read_table
-from evalkit.inputs.workbooks import Row
 
-SUMMARY_WORD = re.compile(r"\W*((grand |sub)?totals?|sum|mean|average)\W*", re.IGNORECASE)
+SUMMARY = re.compile(r"\s*((?:grand |sub-?)?totals?|sum|mean|average)[\s:]*(\(.*\))?\s*", re.IGNORECASE)
 MISSING_MARKS = {"", "nan", "n/a", "na", "null", "<na>", "?", "-"}
 MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+GROUPED = re.compile(
+    r"[-+]?[1-9]\d{0,2}(?:( )\d{3}(?: \d{3})*(?:[.,]\d+)?|([.,])\d{3}(?:\2\d{3})*(?!\2)[.,]\d+)"
+)
 MOST_SPELLINGS = 1000
 
 
@@ -70,33 +74,32 @@ def _read(table: Table, label: str, score: str) -> tuple[NDArray[Any], Floats]:
     if label_at == score_at:
         raise ValueError(f"label and score both name the column {label!r}. Name two different columns.")
     labels, scores = _LabelColumn(label), _ScoreColumn(score)
-    width, first, last = max(label_at, score_at) + 1, None, None
-    for last in table.rows:
-        number, cells = last
-        first = first or last
-        if len(cells) < width:
-            cells = cells + [""] * width
+    width = max(label_at, score_at) + 1
+    summary_rows: dict[str, list[Row]] = {}
+    for number, cells in table.rows:
+        if summary := SUMMARY.fullmatch(next(filter(str.strip, cells), "")):
+            summary_rows.setdefault(summary[1].lower(), []).append((number, cells))
+        padded = cells + [""] * width if len(cells) < width else cells
         try:
-            labels.add(number, cells[label_at])
-            scores.add(number, cells[score_at])
+            labels.add(number, padded[label_at])
+            scores.add(number, padded[score_at])
         except ValueError:
-            _refuse_totals(last, first)
+            if summary and len(summary_rows[summary[1].lower()]) == 1:
+                raise _totals_row(number, cells) from None
             raise
-    if first is None or last is None:
+    if not scores.values:
         raise ValueError(f"It has a header in row {table.header_number} but no rows of data below it.")
-    if not labels.is_common(last[1][label_at]) or not SUMMARY_WORD.fullmatch(last[1][label_at]):
-        _refuse_totals(last, first)
+    for word, rows in summary_rows.items():
+        if len(rows) == 1 or word.startswith("sub"):  # A word that recurs is a category, such as "average".
+            raise _totals_row(*rows[0])
     return labels.finish(), scores.finish()
 
 
-def _refuse_totals(row: Row, first_row: Row) -> None:
-    """Refuse a row that opens with a word such as "Total", where the first row has something else."""
-    number, cells = row
-    position, opening = next(((i, cell) for i, cell in enumerate(cells) if cell.strip()), (0, ""))
-    if SUMMARY_WORD.fullmatch(opening) and first_row[1][position : position + 1] != [opening]:
-        raise ValueError(
-            f"Row {number} ({listing(cells)}) looks like a totals row, not a case. Delete that row."
-        ) from None
+def _totals_row(number: int, cells: list[str]) -> ValueError:
+    return ValueError(
+        f"Row {number} ({listing(cells)}) looks like a totals row. Delete it or, if it is a real case, "
+        "reword its first cell."
+    )
 
 
 class _LabelColumn:
@@ -118,9 +121,6 @@ class _LabelColumn:
             self.code_of[text] = len(self.code_of)
             self.first_rows.append(number)
         self.codes.append(self.code_of[text])
-
-    def is_common(self, text: str) -> bool:
-        return self.codes.count(self.code_of[text]) > 1
 
     def finish(self) -> NDArray[Any]:
         spellings, codes = list(self.code_of), np.asarray(self.codes)
@@ -153,9 +153,11 @@ class _ScoreColumn:
         self.first: dict[str, tuple[int, str]] = {}
 
     def add(self, number: int, text: str) -> None:
-        plain = text.strip().replace("−", "-")
+        plain = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
         is_percentage = plain.endswith("%")
         plain = plain.removesuffix("%").rstrip()
+        if grouped := GROUPED.fullmatch(plain):
+            plain = plain.replace(grouped[1] or grouped[2], "")
         try:
             value = float(plain.replace(",", "."))
             if is_percentage:  # Shifting the digits gives exactly what 0.87 gives; dividing by 100 may not.
@@ -166,7 +168,7 @@ class _ScoreColumn:
         if not math.isfinite(value) or "_" in plain:
             raise ValueError(
                 f"Row {number} has no usable score: column {self.name!r} {_holds(text)}. Write a number such "
-                "as 0.87, 0,87 or 87%, without thousands separators, or delete the row."
+                "as 0.87, 0,87 or 87%, or delete the row."
             )
         self.values.append(value)
         mark = "," if "," in plain else "." if "." in plain else ""

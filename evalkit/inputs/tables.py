@@ -1,15 +1,15 @@
-"""Turning a delimited text file or a workbook into numbered rows of text under a header."""
+"""Finding the table in a text file or a workbook: its header, and the numbered rows below it."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
+from evalkit.inputs import delimited
+from evalkit.inputs.delimited import Row
 from evalkit.inputs.labels import listing
-from evalkit.inputs.workbooks import Row, sheets_of
+from evalkit.inputs.workbooks import sheets_of
 
 MAX_FILE_BYTES = 200_000_000
 MAX_LINES = 10_000_000
@@ -37,7 +37,7 @@ class Table:
 
 
 def read_table(path: Path, wanted: Sequence[str], sheet: str | int | None = None) -> Table:
-    """The rows below the first row that holds every wanted column name. Blank rows are passed over."""
+    """The rows below the first row that holds every wanted name, the last of which is a column of numbers."""
     if (size := path.stat().st_size) > MAX_FILE_BYTES:
         raise ValueError(
             f"It is {size / 1e6:,.0f} MB, over the limit of {MAX_FILE_BYTES / 1e6:,.0f} MB. "
@@ -82,75 +82,12 @@ def _from_text(content: bytes, wanted: Sequence[str]) -> Table:
     declared = SEPARATOR_LINE.match(text)
     tops: list[Row] = []
     for separator in declared[1] if declared else SEPARATORS:
-        # Titles above the header follow no rules, so look at each line by itself.
-        lines = enumerate(islice(_lines(text[:1_000_000], separator), HEADER_WITHIN_ROWS), 1)
-        rows = ((number, next(_split([line[:100_000]], separator), [])) for number, line in lines)
-        if table := _find_header(rows, wanted, tops):
-            table.rows = _aligned(_body(text, separator, table), table.header, separator)
+        candidates = delimited.possible_headers(text, separator, HEADER_WITHIN_ROWS)
+        if table := _find_header(candidates, wanted, tops):
+            header = table.header_number, table.header
+            table.rows = delimited.body(text, separator, header, number_at=table.position(wanted[-1]))
             return table
     raise ValueError(NOT_A_TABLE) if text.lstrip()[:1] in ("{", "[", "<") else _no_header(tops, wanted)
-
-
-def _lines(text: str, separator: str) -> Iterator[str]:
-    lines = io.StringIO(text, newline=None)
-    return (line.replace("\t", " ").strip() + "\n" for line in lines) if separator == " " else lines
-
-
-def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
-
-
-def _body(text: str, separator: str, table: Table) -> Iterator[Row]:
-    number = table.header_number + 1
-    try:
-        for cells in _split(islice(_lines(text, separator), table.header_number, None), separator):
-            joined = "".join(cells)
-            line_breaks = joined.count("\n")
-            if line_breaks and _swallowed_rows(cells, separator, len(table.header)):
-                raise csv.Error("quoted text runs on over what look like rows")
-            if joined.strip(" \t\xa0\x1a"):
-                yield number, cells
-            number += 1 + line_breaks
-    except csv.Error as error:
-        raise ValueError(f'Row {number} cannot be read: {error}. Look there for a stray " mark.') from None
-
-
-def _swallowed_rows(cells: list[str], separator: str, width: int) -> bool:
-    """Whether a cell with line breaks is an unclosed quotation rather than a note of several lines."""
-    position, cell = next((i, cell) for i, cell in enumerate(cells) if "\n" in cell)
-    first_line, _, rest = cell.partition("\n")
-    next_line = rest.lstrip("\n").partition("\n")[0]
-    ends_its_row = first_line.count(separator) >= width - 1 - position
-    starts_another = next_line.count(separator) >= position and any(map(str.isdigit, next_line))
-    return ends_its_row and starts_another
-
-
-def _aligned(rows: Iterator[Row], header: list[str], separator: str) -> Iterator[Row]:
-    """Refuse rows whose cells would land under the wrong names."""
-    width = len(header)
-    if separator == ",":  # An unquoted decimal comma could spill into an unnamed last column.
-        width = max(i for i, name in enumerate(header, 1) if name.strip())
-    # R and pandas can write a column of row names without giving it a place in the header.
-    opening = list(islice(rows, 100))
-    has_row_names = (
-        separator != ","
-        and len({cells[0] for _, cells in opening}) == len(opening) > 2
-        and all(len(cells) == width + 1 and cells[-1].strip() for _, cells in opening)
-    )
-    for number, cells in chain(opening, rows):
-        if has_row_names:
-            cells = cells[1:]
-        if len(cells) != width and ("".join(cells[width:]).strip() or separator == " " or has_row_names):
-            raise _misaligned(number, cells, width, separator)
-        yield number, cells
-
-
-def _misaligned(number: int, cells: list[str], width: int, separator: str) -> ValueError:
-    return ValueError(
-        f"Row {number} has {len(cells)} cells ({listing(cells)}), but the header names {width} columns. "
-        f"Give every column a name and a value, and put quotation marks around a value that contains "
-        f"{separator!r}{', such as a number with a decimal comma' if separator == ',' else ''}."
-    )
 
 
 def _find_header(rows: Iterator[Row], wanted: Sequence[str], seen: list[Row]) -> Table | None:
@@ -176,10 +113,6 @@ def _no_header(rows: list[Row], wanted: Sequence[str]) -> ValueError:
 
     number, cells = max((row for row in rows if row[0] <= rows[0][0] + 30), key=likeness)
     absent = [name for name in wanted if _plain(name) not in map(_plain, cells)]
-    if len(cells) < 2:
-        return ValueError(
-            f"No column is named {listing(absent)}: row {number} has only {listing(cells)}. {NOT_A_TABLE}"
-        )
     return ValueError(
         f"No column is named {listing(absent)}. The columns found in row {number} are {listing(cells, 30)}. "
         "Use names from that list; if those are values and not names, add a header row."

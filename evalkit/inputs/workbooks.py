@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from typing import Any
 from xml.etree import ElementTree
 
+from evalkit.inputs.delimited import Row
 from evalkit.inputs.labels import listing
-
-Row = tuple[int, list[str]]
 
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_CELLS = 50_000_000
@@ -60,10 +59,12 @@ def _worksheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
 
 def _chosen(sheet: str | int, names: list[str]) -> str:
     matches = [name for name in names if name.strip().casefold() == str(sheet).strip().casefold()]
+    if isinstance(sheet, int) and 0 <= sheet < len(names):
+        if matches and matches[0] != names[sheet]:
+            raise ValueError(f"sheet={sheet} could be a position or a name. Give the name: {listing(names)}.")
+        return names[sheet]
     if matches:
         return matches[0]
-    if isinstance(sheet, int) and 0 <= sheet < len(names):
-        return names[sheet]
     raise ValueError(f"It has no sheet {sheet!r}. Choose from {listing(names, 30)}.")
 
 

@@ -56,6 +56,8 @@ def test_pos_label_may_be_typed_loosely(y, typed):
         (lambda: ek.sweep([3, 1, 4, 2], Y), "4 different labels.*swapped"),
         (lambda: ek.sweep(["Yes", "yes ", "no", "no"], S), "letter case"),
         (lambda: ek.confusion(WORDS, Y), "same two labels"),
+        (lambda: ek.confusion(["Yes"], ["yes"], pos_label="yes"), "same two labels"),
+        (lambda: ek.sweep(WORDS, S), "pos_label='cancer' or pos_label='healthy'"),
         (lambda: ek.sweep(Y, ["0.9", "0.4", "0.6", "0.1"]), "must hold numbers.*position 0"),
         (lambda: ek.sweep(Y, S[:3]), "4 values.*3 values"),
         (lambda: ek.sweep([], []), "empty"),

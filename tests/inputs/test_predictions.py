@@ -53,6 +53,11 @@ SAVED = {
     "printed frame": FRAME.to_string(),
     "R row names": '"outcome" "risk"\n"1" 1 0.87\n"2" 0 0.07\n"3" 1 0.5\n"4" 0 0.575\n',
     "extra and reordered": FRAME.assign(note='a, "b"; c\nd')[["note", "risk", "outcome"]].to_csv(index=False),
+    "reviews": FRAME.assign(review="Great.\nFast, cheap, 5 stars").to_csv(index=False),
+    "wrapped header": FRAME.assign(**{"Age\n(years)": 1}).iloc[:, ::-1].to_csv(index=False),
+    "NumPy header": "# " + CLEAN.replace(",", " "),
+    "R row names with tabs": '"outcome"\t"risk"\n"1"\t1\t0.87\n"2"\t0\t0.07\n"3"\t1\t0.5\n"4"\t0\t0.575',
+    "a category named average": FRAME.assign(grade=["good", "average"] * 2).iloc[:, ::-1].to_csv(index=False),
     "trailing separators": CLEAN.replace("\n", ",,\n"),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
@@ -132,6 +137,13 @@ DAMAGED = {
     "gap among spaces": ("id outcome risk\na 1 0.5\n0 0.1\n", "Row 3 has 2 cells"),
     "stray cell": ("outcome;risk\n1;0.5;x\n0;0.1\n", "Row 2 has 3 cells"),
     "unclosed quote": ('outcome,risk,note\n1,0.9,"a\n0,0.1,b\n1,0.8,c\n', "Row 2 .*stray"),
+    "unclosed quote above a blank row": ('outcome,risk,note\n1,0.9,"big\n,,\nx,y,z\n', "Row 2 .*stray"),
+    "unnamed last column": ("risk\toutcome\n9\t1\t1\n2\t0\t0\n7\t0\t1\n", "Row 2 has 3 cells"),
+    "decimal comma before an empty note": ("outcome,risk,note\n0,0.2,\n1,0,7,\n", "Row 3 has 4 cells"),
+    "total above other rows": (
+        "id,outcome,risk\na,1,0.6\nTotal (n=1),1,0.6\nb,0,0.1\n",
+        "Row 3 .*totals row",
+    ),
     "ditto marks": ('outcome,risk,note\n1,0.9,a\n0,0.1,"\n1,0.8,"\n', "Row 3 .*stray"),
     "thousands or decimals": ("outcome;risk\n1;1,234\n0;950\n", "Row 2 has an ambiguous score, '1,234'"),
     "thousands among commas": ("outcome;risk\n1;1.234\n0;9,5\n", "Row 2 has an ambiguous score, '1.234'"),
@@ -164,6 +176,11 @@ def test_a_comma_is_decimal_when_another_row_proves_it(read):
     assert read("outcome;risk\n1;1,234\n0;−0,5\n")[1] == [1.234, -0.5]
 
 
+@pytest.mark.parametrize("written", ["1,234.5", "1.234,5", "1\xa0234,5", "１２３４．５"])
+def test_thousands_separators_that_leave_no_doubt(read, written):
+    assert read(f"outcome;risk\n1;{written}\n0;7\n")[1] == [1234.5, 7]
+
+
 def test_swapped_columns_are_refused_without_reading_every_row(read):
     with pytest.raises(ValueError, match="third label.*swapped"):
         read("risk,outcome\n" + "".join(f"1,0.{i}1\n" for i in range(70_000)))
@@ -174,6 +191,8 @@ def test_choosing_a_sheet(read):
     assert read(book, sheet="new ") == read(book, sheet=1) == EXPECTED
     with pytest.raises(ValueError, match="no sheet 'Newer'.*'Old', 'New'"):
         read(book, sheet="Newer")
+    with pytest.raises(ValueError, match="a position or a name"):
+        read({"1": ROWS, "2": ROWS}, sheet=1)
     with pytest.raises(ValueError, match="not a workbook"):
         read(CLEAN, sheet="New")
 
