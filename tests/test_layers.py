@@ -11,6 +11,8 @@ def test_imports_point_one_way(root):
         imported = set(re.findall(r"(?:from|import) evalkit\b\.?(\w*)", "\n".join(sources)))
         assert layer in imported
         assert imported <= set(LAYERS[: height + 1])
+        draws = re.search(r"(from|import) (matplotlib|anywidget)", "\n".join(sources))
+        assert bool(draws) == (layer == "views")
 
 
 def test_importing_evalkit_loads_nothing_heavy():

@@ -23,6 +23,7 @@ from evalkit.numbers.weighted import confusion_statistic, flagging_order, rankin
 RANKING_METRICS = ("auroc", "average_precision")
 WEIGHTS_PER_BATCH = 2**15  # Bounds the memory, and fits a processor's cache.
 SECONDS_BEFORE_PROGRESS_BAR = 2.0
+FEW_GROUPS = 20
 
 
 def bootstrap(
@@ -155,7 +156,9 @@ def _resample(
     if min(sizes[np.bincount(units, of_class) > 0].sum() for of_class in (is_positive, ~is_positive)) < 2:
         return Interval(estimate, level=level, note=TOO_FEW + ("" if groups is None else " between groups"))
     batches = _weights(sizes, len(units), n_resamples, np.random.default_rng(random_state))
-    return _percentiles(estimate, np.concatenate([statistic(weights) for weights in batches]), level)
+    few_groups = groups is not None and len(sizes) < FEW_GROUPS
+    notes = [f"with only {len(sizes)} groups, the interval is too narrow"] if few_groups else []
+    return _percentiles(estimate, np.concatenate([statistic(weights) for weights in batches]), level, notes)
 
 
 def _arrange(
@@ -191,9 +194,8 @@ def _weights(sizes: Integers, n_rows: int, n_resamples: int, rng: np.random.Gene
             bar.update(count)
 
 
-def _percentiles(estimate: float, values: Floats, level: float) -> Interval:
+def _percentiles(estimate: float, values: Floats, level: float, notes: list[str]) -> Interval:
     defined = values[~np.isnan(values)]
-    notes = []
     if len(defined) < len(values):
         notes.append(f"undefined in {len(values) - len(defined):,} of {len(values):,} resamples, left out")
     low, high = np.quantile(defined, [(1 - level) / 2, (1 + level) / 2]) if len(defined) else (np.nan, np.nan)

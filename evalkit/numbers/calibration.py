@@ -1,7 +1,7 @@
 """Whether predicted probabilities match how often the outcome happens."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -41,7 +41,7 @@ class Calibration:
     intercept: float
     slope: float
     note: str
-    _bins: pd.DataFrame = field(compare=False)
+    _bins: pd.DataFrame
 
     def to_frame(self) -> pd.DataFrame:
         """Per bin: `cases`, `positives`, mean `predicted`, share `observed`, and its 95% `low` and `high`."""

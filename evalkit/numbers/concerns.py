@@ -16,21 +16,26 @@ TOLERABLE_RATIOS = (0.8, 1.25)
 
 
 def concerns(
-    c: Confusion, auroc: Interval, calibration: Calibration | None, hard_labels: bool
+    c: Confusion, auroc: Interval, calibration: Calibration | None, *, hard_labels: bool, tuned: bool
 ) -> dict[str, str]:
     """A headline and an explanation for each warning that applies."""
     found = {}
     if hard_labels:
         found["The scores are hard labels"] = HARD_LABELS
-    if auroc.estimate < 0.5 and not auroc.high >= 0.5:
+    if auroc.high < 0.5:
         found["The scores look inverted"] = (
             f"AUROC is {decimals(auroc.estimate)}: negatives tend to score higher than positives. Check the "
             "positive class, and that the scores belong to that class."
         )
-    elif auroc.low <= 0.5:
+    elif not auroc.low > 0.5:
         found["Not clearly better than chance"] = (
             f"AUROC is {auroc}. Scores drawn at random would average 0.5, and these cases "
             "cannot rule that out."
+        )
+    if c.flagged in (0, c.total):
+        found[f"The threshold flags {'everyone' if c.flagged else 'nobody'}"] = (
+            "Every score is on the same side of it. Check that it is on the scale of the scores: "
+            "a score written as 87% is read as 0.87."
         )
     if c.accuracy <= c.baseline_accuracy:
         found["Accuracy is no better than the baseline"] = (
@@ -50,8 +55,14 @@ def concerns(
             )
     if calibration is not None and poorly_calibrated(calibration):
         found["Poor calibration"] = (
-            "The probabilities are further from the observed shares than chance explains. Recalibrate them "
-            "before quoting one as a risk, or deriving a threshold from costs by formula."
+            "If the rows are independent, the probabilities are further from the observed shares than chance "
+            "explains. Recalibrate before quoting one as a risk, or deriving a threshold "
+            "from costs by formula."
+        )
+    if tuned:
+        found["The threshold was tuned on these cases"] = (
+            "None was given, so this is the one with the best F1 on the very cases that it is scored on. "
+            "That flatters the results. Choose a threshold on other cases, and pass it as threshold=."
         )
     return found
 

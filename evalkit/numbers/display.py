@@ -13,15 +13,16 @@ def decimals(value: float) -> str:
 
 
 def threshold_text(threshold: float, next_lower_score: float = -math.inf) -> str:
-    """A short form of a threshold that, typed back in, flags the same cases.
+    """A short form of a threshold that, typed back in, flags the same cases. Up to six digits are all kept.
 
-    >>> threshold_text(0.055967), threshold_text(0.055967, next_lower_score=0.05591)
+    >>> threshold_text(0.05596712), threshold_text(0.05596712, next_lower_score=0.05591)
     ('0.0559', '0.05596')
     """
     if math.isinf(threshold):
         return FLAG_NOBODY if threshold > 0 else "flag everyone"
     exact = Decimal(repr(float(threshold)))
-    for digits in range(max(3, exact.adjusted() + 1), 18):
+    was_typed = len(exact.as_tuple().digits) <= 6
+    for digits in range(max(6 if was_typed else 3, exact.adjusted() + 1), 18):
         shortened = float(Context(prec=digits, rounding=ROUND_FLOOR).plus(exact))
         if shortened > next_lower_score:
             return repr(shortened).removesuffix(".0")

@@ -23,7 +23,7 @@ class Interval:
 
     def __repr__(self) -> str:
         if math.isnan(self.low):
-            return f"{decimals(self.estimate)} (no interval: {self.note})"
+            return f"{decimals(self.estimate)} (no interval{': ' + self.note if self.note else ''})"
         span = f"{self.level * 100:g}% interval {decimals(self.low)} to {decimals(self.high)}"
         return f"{decimals(self.estimate)} ({span}{'; ' + self.note if self.note else ''})"
 

@@ -1,7 +1,7 @@
 """What every plot shares: colours, axes, legends, and users' text kept as text."""
 
 from collections.abc import Iterator, Mapping
-from itertools import cycle
+from itertools import cycle, islice
 from typing import Any, TypeVar
 
 from matplotlib.axes import Axes
@@ -13,7 +13,7 @@ BLUE, ORANGE, GREEN, PINK = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
 BASELINE: dict[str, Any] = {"color": "0.4", "linestyle": ":", "linewidth": 1.5}
 THRESHOLD: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1.5}
 CLASS_NAMES = ("negative", "positive")
-UNIT_RANGE = (-0.03, 1.03)
+SWEEP = "ek.sweep(y_true, y_score)"
 
 
 def axes(ax: Axes | None, width: float, height: float) -> Axes:
@@ -24,10 +24,12 @@ def axes(ax: Axes | None, width: float, height: float) -> Axes:
     return plt.subplots(figsize=(width, height), layout="constrained")[1]
 
 
-def line_styles() -> Iterator[dict[str, Any]]:
+def line_styles(ax: Axes) -> Iterator[dict[str, Any]]:
     """Lines differ in dash as well as colour, so they survive a black-and-white print."""
+    drawn = sum(line.get_gid() == "curve" for line in ax.lines)
     colours, dashes = [BLUE, ORANGE, GREEN, PINK, "#E69F00"], ["-", "--", "-.", (0, (5, 1, 1, 1, 1, 1))]
-    return ({"color": c, "linestyle": d, "linewidth": 2} for c, d in zip(cycle(colours), cycle(dashes)))
+    pairs = islice(zip(cycle(colours), cycle(dashes)), drawn, None)
+    return ({"color": colour, "linestyle": dash, "linewidth": 2, "gid": "curve"} for colour, dash in pairs)
 
 
 def literal(text: object) -> str:
@@ -38,7 +40,12 @@ def literal(text: object) -> str:
 def legend_below(ax: Axes, columns: int = 1) -> None:
     """Under the x label, where it can cover no data."""
     below = ax.transAxes + ScaledTranslation(0, -0.55, ax.figure.dpi_scale_trans)
-    handles, labels = ax.get_legend_handles_labels()
+    # A second call on the same axes draws its baseline again, and the legend needs it once.
+    entries = {
+        (label, id(handle) if handle.get_gid() else None): handle
+        for handle, label in zip(*ax.get_legend_handles_labels(), strict=True)
+    }
+    handles, labels = list(entries.values()), [label for label, _ in entries]
     ax.legend(
         handles,
         labels,

@@ -13,10 +13,9 @@ from evalkit.numbers.display import decimals
 from evalkit.numbers.metrics import NAMES, net_benefit, net_benefit_of_flagging_everyone
 from evalkit.numbers.sweep import Sweep, counts_at, threshold_label
 from evalkit.views import canvas
-from evalkit.views.canvas import BASELINE, UNIT_RANGE
+from evalkit.views.canvas import BASELINE, SWEEP
 
 Sweeps = Sweep | Mapping[str, Sweep]
-SWEEP = "ek.sweep(y_true, y_score)"
 
 
 def plot_roc(
@@ -25,7 +24,7 @@ def plot_roc(
     """The ROC curve. Marks the point where the metric named by `best` peaks, and the one at `threshold`."""
     models = canvas.named(s, Sweep, SWEEP)
     ax = canvas.axes(ax, 5.6, 5.4 + 0.25 * len(models))
-    for (name, model), style in zip(models.items(), canvas.line_styles(), strict=False):
+    for (name, model), style in zip(models.items(), canvas.line_styles(ax), strict=False):
         counts = counts_at(model, np.append(np.inf, model.thresholds))
         ax.plot(counts.fpr, counts.recall, label=f"{name} (AUROC {decimals(model.auroc)})", **style)
         _mark(ax, model, "fpr", "recall", best, threshold, style["color"])
@@ -40,7 +39,7 @@ def plot_pr(
     models = canvas.named(s, Sweep, SWEEP)
     ax = canvas.axes(ax, 5.6, 5.4 + 0.25 * len(models))
     baselines: dict[float, str] = {}
-    for (name, model), style in zip(models.items(), canvas.line_styles(), strict=False):
+    for (name, model), style in zip(models.items(), canvas.line_styles(ax), strict=False):
         counts = counts_at(model, model.thresholds)
         recall, precision = np.append(0, counts.recall), np.append(counts.precision[0], counts.precision)
         label = f"{name} (average precision {decimals(model.average_precision)})"
@@ -58,26 +57,32 @@ def plot_reliability(calibration: Calibration | Mapping[str, Calibration], *, ax
     models = canvas.named(calibration, Calibration, "ek.calibration(y_true, y_prob)")
     ax = canvas.axes(ax, 5.6, 5.4 + 0.25 * len(models))
     for (name, model), style, marker in zip(
-        models.items(), canvas.line_styles(), cycle("os^D"), strict=False
+        models.items(), canvas.line_styles(ax), cycle("os^D"), strict=False
     ):
         bins = model.to_frame()
         label = f"{name} (Brier score {decimals(model.brier)})"
         ax.plot(bins.predicted, bins.observed, marker=marker, label=label, **style)
         ax.vlines(bins.predicted, bins.low, bins.high, color=style["color"], alpha=0.45)
     ax.plot([0, 1], [0, 1], label="perfect calibration", **BASELINE)
-    return _finish(ax, "Mean predicted probability", "Observed share of positives")
+    # Rare events would otherwise be one blob in the corner.
+    reach = max(model.to_frame()[["predicted", "high"]].max(axis=None) for model in models.values())
+    return _finish(
+        ax, "Mean predicted probability", "Observed share of positives", 1 if reach > 0.5 else 1.1 * reach
+    )
 
 
-def plot_decision_curve(s: Sweeps, *, max_threshold: float = 0.8, ax: Axes | None = None) -> Axes:
+def plot_decision_curve(s: Sweeps, *, max_threshold: float | None = None, ax: Axes | None = None) -> Axes:
     """Net benefit against the threshold, beside flagging everyone and flagging nobody."""
     models = canvas.named(s, Sweep, SWEEP)
     for model in models.values():
         arrays.require_probabilities(model.positive_scores, model.negative_scores, purpose="A decision curve")
     if len({model.at(0).prevalence for model in models.values()}) > 1:
         raise ValueError("The models have different shares of positives. Score them all on the same cases.")
+    if max_threshold is None:
+        max_threshold = min(0.8, max(0.001, *(model.thresholds[0] for model in models.values())))
     thresholds = np.linspace(0, min(arguments.share(max_threshold, "max_threshold"), 0.995), 161)
     ax = canvas.axes(ax, 7.5, 4.6)
-    for (name, model), style in zip(models.items(), canvas.line_styles(), strict=False):
+    for (name, model), style in zip(models.items(), canvas.line_styles(ax), strict=False):
         ax.plot(thresholds, net_benefit(counts_at(model, thresholds), thresholds), label=name, **style)
     cases = model.at(0)
     ax.plot(
@@ -91,7 +96,13 @@ def plot_decision_curve(s: Sweeps, *, max_threshold: float = 0.8, ax: Axes | Non
 
 
 def _mark(ax: Axes, s: Sweep, x: str, y: str, best: str | None, threshold: float | None, colour: str) -> None:
-    style: dict[str, Any] = {"linestyle": "", "markeredgecolor": "black", "zorder": 3, "clip_on": False}
+    style: dict[str, Any] = {
+        "gid": "point",
+        "linestyle": "",
+        "markeredgecolor": "black",
+        "zorder": 3,
+        "clip_on": False,
+    }
     if best is not None:
         point = s.best(best)
         c = point.confusion
@@ -102,7 +113,8 @@ def _mark(ax: Axes, s: Sweep, x: str, y: str, best: str | None, threshold: float
         ax.plot(getattr(c, x), getattr(c, y), marker="o", markersize=9, color=colour, label=label, **style)
 
 
-def _finish(ax: Axes, xlabel: str, ylabel: str) -> Axes:
-    ax.set(xlabel=xlabel, ylabel=ylabel, xlim=UNIT_RANGE, ylim=UNIT_RANGE)
+def _finish(ax: Axes, xlabel: str, ylabel: str, reach: float = 1) -> Axes:
+    limits = (-0.03 * reach, 1.03 * reach)
+    ax.set(xlabel=xlabel, ylabel=ylabel, xlim=limits, ylim=limits)
     canvas.legend_below(ax)
     return ax

@@ -16,7 +16,7 @@ from evalkit.numbers.interval import Interval
 from evalkit.numbers.metrics import NAMES
 from evalkit.numbers.sweep import Sweep, counts_at, threshold_label
 from evalkit.views import canvas
-from evalkit.views.canvas import BLUE, CLASS_NAMES, ORANGE
+from evalkit.views.canvas import BLUE, CLASS_NAMES, ORANGE, SWEEP
 
 
 def plot_confusion(c: Confusion, *, class_names: Sequence[str] = CLASS_NAMES, ax: Axes | None = None) -> Axes:
@@ -55,7 +55,7 @@ def plot_scores(
     ax: Axes | None = None,
 ) -> Axes:
     """Positives' scores above the axis, negatives' below. `class_names` is (negative, positive)."""
-    bars = histogram(canvas.require(s, Sweep, "ek.sweep(y_true, y_score)"))
+    bars = histogram(canvas.require(s, Sweep, SWEEP))
     negative, positive = (canvas.literal(fill(name, 40)) for name in _two(class_names))
     ax = canvas.axes(ax, 7.5, 4.2)
     ax.stairs(bars.positives, bars.edges, fill=True, color=ORANGE, label=f"above: truly {positive}")
@@ -77,15 +77,18 @@ def plot_thresholds(
     ax: Axes | None = None,
 ) -> Axes:
     """Metrics against the threshold."""
-    counts = counts_at(canvas.require(s, Sweep, "ek.sweep(y_true, y_score)"), s.thresholds)
+    thresholds = canvas.require(s, Sweep, SWEEP).thresholds
+    if len(thresholds) == 1:  # One point would draw no line.
+        thresholds = np.append(thresholds, thresholds - 0.5)
+    counts = counts_at(s, thresholds)
     names = [
         arguments.one_of(name, NAMES, "metric")
         for name in ([metrics] if isinstance(metrics, str) else metrics)
     ]
     ax = canvas.axes(ax, 7.5, 4.4)
-    for name, style in zip(names, canvas.line_styles(), strict=False):
+    for name, style in zip(names, canvas.line_styles(ax), strict=False):
         # Thresholds fall, and each value holds from its own score down to the next one.
-        ax.plot(s.thresholds, getattr(counts, name), drawstyle="steps-post", label=NAMES[name], **style)
+        ax.plot(thresholds, getattr(counts, name), drawstyle="steps-post", label=NAMES[name], **style)
     ax.set(xlabel="Threshold", ylabel="Value of the metric", ylim=(min(ax.get_ylim()[0], -0.03), 1.03))
     _mark_threshold(ax, s, threshold)
     canvas.legend_below(ax, columns=4)
@@ -112,6 +115,7 @@ def plot_intervals(
     if reference is not None:
         ax.axvline(reference, **canvas.BASELINE)
     levels = " or ".join(sorted({f"{interval.level * 100:g}%" for interval in rows.values()}))
+    ax.locator_params(axis="x", nbins=6)
     ax.set_yticks(range(len(rows)), list(rows))
     ax.set(xlabel=f"{canvas.literal(xlabel)}, with {levels} interval", ylim=(len(rows) - 0.5, -0.5))
     return ax
@@ -131,8 +135,9 @@ def _mark_threshold(ax: Axes, s: Sweep, threshold: float | None) -> None:
 
 
 def _two(class_names: Sequence[str]) -> list[str]:
-    if isinstance(class_names, str) or len(class_names) != 2:
+    if isinstance(class_names, str | Mapping | set) or len(class_names) != 2:
         raise ValueError(
-            f"class_names is {class_names!r}. Give two names: the negative class, then the positive."
+            f"class_names is {class_names!r}. Give a list of two names: "
+            "the negative class, then the positive."
         )
     return [str(name) for name in class_names]

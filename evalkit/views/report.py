@@ -4,6 +4,7 @@ import base64
 import hashlib
 import io
 import os
+import re
 import warnings
 from collections.abc import Callable
 from functools import partial
@@ -100,18 +101,12 @@ def report(
         origin, threshold = ("default", 0.5) if in_unit_range else ("tuned", s.best("f1").threshold)
     c, auroc = s.at(threshold), s.interval("auroc")
     calibrated = calibration(is_positive, scores) if in_unit_range and not hard_labels else None
-    found = concerns(c, auroc, calibrated, hard_labels)
-    if origin == "tuned":
-        found["The threshold was tuned on these cases"] = (
-            "None was given, so this is the one with the best F1 on the very cases that "
-            "it is scored on. That "
-            "flatters the results. Choose a threshold on other cases, and pass it as threshold=."
-        )
+    found = concerns(c, auroc, calibrated, hard_labels=hard_labels, tuned=origin == "tuned")
 
     # Each resample of a large file takes long, and its interval is a hair's breadth anyway.
     ranking_resamples = int(np.clip(40_000_000 // len(scores), 200, 2000))
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The scores look like predicted labels")  # The page says so.
+        warnings.filterwarnings("ignore", re.escape(arrays.HARD_LABELS))  # The page says so.
         f1 = bootstrap(is_positive, scores, "f1", threshold=threshold)
         average_precision = bootstrap(is_positive, scores, "average_precision", n_resamples=ranking_resamples)
 

@@ -104,6 +104,11 @@ def test_no_interval_comes_with_a_reason():
     assert "too narrow" in ek.bootstrap(Y, A, "recall", threshold=-99).note
 
 
+def test_few_groups_come_with_a_caution():
+    assert "only 5 groups" in ek.bootstrap(Y, A, "auroc", groups=np.arange(300) % 5).note
+    assert ek.bootstrap(Y, A, "auroc", groups=np.arange(300) % 50).note == ""
+
+
 def test_the_seed_decides_the_result():
     assert ek.bootstrap(Y, A, "auroc") == ek.bootstrap(Y[::-1], A[::-1], "auroc")
     assert ek.bootstrap(Y, A, "auroc") != ek.bootstrap(Y, A, "auroc", random_state=1)

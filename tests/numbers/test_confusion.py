@@ -103,6 +103,7 @@ def test_wilson_intervals_match_newcombe(k, n, low, high):
     }
     for metric, c in matrices.items():
         interval = c.interval(metric)
+        assert interval.estimate == getattr(c, metric)
         assert [interval.estimate, interval.low, interval.high] == pytest.approx([k / n, low, high], abs=5e-5)
 
 

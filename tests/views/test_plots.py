@@ -128,6 +128,20 @@ def test_names_stay_text(plot):
     assert r"_$5^ to \x$9" in drawn_text(plot(r"_$5^ to \x$9"))
 
 
+def test_a_second_call_on_the_same_axes_adds_a_distinct_curve_and_no_second_baseline():
+    ax = ek.plot_roc({"bad": ek.sweep(Y, 1 - P)}, ax=ek.plot_roc(S))
+    assert line(ax, "model").get_color() != line(ax, "bad").get_color()
+    assert [text.get_text().split()[0] for text in ax.get_legend().texts] == ["model", "random", "bad"]
+
+
+def test_rare_events_fill_their_plots():
+    rng = np.random.default_rng(0)
+    p = rng.beta(1, 200, 20_000)
+    y = rng.random(len(p)) < p
+    assert ek.plot_reliability(ek.calibration(y, p)).get_xlim()[1] < 0.05
+    assert points(ek.plot_decision_curve(ek.sweep(y, p)), "model")[-1, 0] == p.max()
+
+
 def test_raw_arrays_are_refused_with_the_cure():
     with pytest.raises(ValueError, match=r"ek.sweep\(y_true, y_score\)"):
         ek.plot_roc(P)

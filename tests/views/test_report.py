@@ -36,7 +36,7 @@ def test_the_published_run_in_words():
     ("y", "scores", "threshold", "expected"),
     [
         (Y, P, None, []),
-        (Y, P, 2, ["Accuracy is no better than the baseline"]),
+        (Y, P, 50, ["The threshold flags nobody", "Accuracy is no better than the baseline"]),
         (Y[:100], P[:100], 0.5, ["Too few positives"]),
         (Y, P**3, 0.125, ["Poor calibration"]),
         (Y, P >= 0.5, 0.5, ["The scores are hard labels"]),
@@ -56,6 +56,10 @@ def test_warnings_appear_where_they_apply_and_only_there(y, scores, threshold, e
     assert [each.b.text for each in page(report).select(".ek-concern")] == [
         f"Warning: {w}." for w in expected
     ]
+
+
+def test_a_typed_threshold_is_shown_as_typed():
+    assert "Threshold: 0.3456" in page(ek.report(Y, P.round(2), threshold=0.3456)).get_text()
 
 
 def test_margins_leave_out_calibration_and_say_why():
