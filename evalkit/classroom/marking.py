@@ -60,15 +60,24 @@ PERCENTAGE = (
     "That is a percentage where a fraction is wanted. Metrics run from 0 to 1, so 12% is written 0.12."
 )
 
+ERROR_HINTS = {
+    "truth value of an array": "join two array conditions with &, not `and`, and put brackets around each.",
+    "bitwise_and": "put brackets around each condition on either side of &.",
+    "bitwise_xor": "in Python a power is written **, not ^.",
+    "should be a 1d array": "predict_proba gives a column per class, and the scores are one of them.",
+    "continuous format": "the true labels go first, and the scores second.",
+}
+
 
 @dataclass(frozen=True)
 class Number:
-    """An `int` answer must be exact; a `float` may be rounded to two digits."""
+    """An `int` must be exact, and a `float` may be rounded to two decimals. `leeway` allows more."""
 
     answer: float
     why: str
     hint: str
     slips: Sequence[Slip]
+    leeway: float = 0
 
     def mark(self, given: Any) -> Feedback:
         if isinstance(given, str) and given.strip().endswith("%") and isinstance(self.answer, float):
@@ -76,10 +85,10 @@ class Number:
         value = _number(given)
         if value is None:
             return not_yet(
-                f"One number is wanted, and this is {_shown(given)}. Write it without quotation marks, "
-                "and with a decimal point rather than a comma."
+                f"One number is wanted, and this is {_shown(given)}. Write it without quotation marks "
+                "or commas, and with a decimal point if it needs one."
             )
-        if _rounds_to(value, self.answer):
+        if _rounds_to(value, self.answer) or abs(value - self.answer) <= self.leeway:
             return right(self.why)
         for slip in self.slips:
             if _rounds_to(value, slip.answer):
@@ -91,7 +100,9 @@ class Number:
                 if _rounds_to(value / 100, slip.answer):
                     return not_yet(f"{slip.diagnosis} Also, give a fraction and not a percentage.")
             if value and value == round(self.answer, 1):
-                return not_yet("That may be right, but it is rounded too far to tell. Give three decimals.")
+                return not_yet("That is rounded too far to tell. Give three decimals.")
+            if value > 1 > self.answer > 0:
+                return not_yet(f"The answer lies between 0 and 1, so check your brackets. {self.hint}")
         return not_yet(self.hint)
 
 
@@ -145,17 +156,13 @@ class Function:
         return right(self.why)
 
     def _diagnose(self, cases: list[dict[str, Any]], results: list[Any]) -> str:
-        # Only where the student's function is wrong does it show which slip was made.
-        wrong = [
-            (case, result)
-            for case, result in zip(cases, results, strict=True)
-            if not isinstance(result, Exception) and not _same(result, _call(self.answer, case))
-        ]
         as_percentage = Slip(lambda *args: np.multiply(100, self.answer(*args)), PERCENTAGE)
-        for evidence in (wrong, wrong[:1]):
-            for slip in [*self.slips, as_percentage]:
-                if all(_same(result, _call(slip.answer, case)) for case, result in evidence):
-                    return slip.diagnosis
+        for slip in [*self.slips, as_percentage]:
+            pairs = [(result, _call(slip.answer, case)) for case, result in zip(cases, results, strict=True)]
+            # Where the slip itself has no answer, students patch it in different ways.
+            telling = [pair for pair in pairs if not any(map(_is_no_answer, pair))]
+            if telling and all(_same(*pair) for pair in telling):
+                return slip.diagnosis
         return self.hint
 
 
@@ -184,13 +191,15 @@ def _call(function: Callable[..., Any], case: dict[str, Any]) -> Any:
         return error
 
 
+def _is_no_answer(result: Any) -> bool:
+    return isinstance(result, Exception) or (isinstance(result, float) and math.isnan(result))
+
+
 def _same(result: Any, expected: Any) -> bool:
     if isinstance(expected, str):
         return isinstance(result, str) and result.strip().lower() == expected
     if isinstance(expected, tuple):
-        is_sequence = isinstance(result, tuple | list) or (
-            isinstance(result, np.ndarray) and result.ndim == 1
-        )
+        is_sequence = isinstance(result, tuple | list) or getattr(result, "ndim", 0) == 1
         return is_sequence and len(result) == len(expected) and all(map(_same, result, expected))
     value, exact = _number(result), _number(expected)
     if value is None or exact is None:
@@ -201,7 +210,8 @@ def _same(result: Any, expected: Any) -> bool:
 def _briefly(error: Exception) -> str:
     own = traceback.extract_tb(error.__traceback__)[1:2]
     line = f"\nin the line: {own[0].line}" if own and own[0].line else ""
-    return f"{type(error).__name__}: {str(error)[:300]}{line}"
+    hints = "".join(f"\nHint: {hint}" for words, hint in ERROR_HINTS.items() if words in str(error))
+    return f"{type(error).__name__}: {str(error)[:300]}{line}{hints}"
 
 
 def _shown(value: Any) -> str:

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import precision_score, recall_score, roc_auc_score
 
@@ -40,6 +41,24 @@ def test_every_slip_gets_its_own_diagnosis(name):
         ("precision-by-hand", 0.123, "Count every tile"),
         ("useful-or-not", "maybe", '"a", "b", "c", "d"'),
         ("write-f1", 0.5, "function itself"),
+        ("write-f1", lambda p, r: 0 if p + r == 0 else 2 / (1 / p + 1 / r), "precision=0, recall=0.5"),
+        ("write-f1", lambda p, r: 2 * p * r / p + r if p else 0, "brackets included"),
+        ("write-recall-at", lambda y, s, t: recall_score(y, s >= 0.5), "Count the positives"),
+        ("write-recall-at", lambda y, s, t: (s >= t and y == 1).sum(), "Hint: join two array conditions"),
+        ("write-auroc", lambda model, X, y: roc_auc_score(y, model.predict_proba(X)), "Hint: predict_proba"),
+        (
+            "write-auroc",
+            lambda model, X, y: roc_auc_score(model.decision_function(X), y),
+            "Hint: the true labels",
+        ),
+        ("write-auroc", lambda model, X, y: roc_auc_score(y, X[:, 0]), "one score per row"),
+        ("write-brier", lambda y, p: np.mean((p - y) ^ 2), "Hint: in Python a power"),
+        (
+            "write-recall-floor",
+            lambda y, s, floor: next(t for t in s if np.mean(s[y == 1] >= t) >= floor),
+            "highest down",
+        ),
+        ("precision-by-hand", 34 / 34 + 12, "check your brackets"),
     ],
 )
 def test_mistakes_as_students_make_them(name, answer, named):
@@ -56,6 +75,17 @@ def test_reasonable_forms_of_a_number(answer):
 @pytest.mark.parametrize("answer", ["d", "D", " (d) ", "d.", np.str_("d")])
 def test_reasonable_forms_of_a_choice(answer):
     assert ek.check("useful-or-not", answer).correct
+
+
+def test_a_rule_of_thumb_has_leeway():
+    assert [ek.check("rows-needed", rows).correct for rows in (2559, 2600, 3000)] == [True, True, False]
+
+
+def test_a_pair_may_come_as_a_series():
+    assert ek.check(
+        "write-percentile-interval",
+        lambda v, level: pd.Series(v).quantile([0.5 - level / 2, 0.5 + level / 2]),
+    )
 
 
 def test_a_count_must_be_exact():

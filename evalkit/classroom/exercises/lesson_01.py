@@ -60,7 +60,7 @@ EXERCISES: dict[str, Exercise] = {
         lambda precision, recall: harmonic_mean([precision, recall]),
         cases=lambda: [
             {"precision": precision, "recall": recall}
-            for precision, recall in [(0.9, 0.1), (0.5, 0.5), (0.25, 1.0), (1.0, 1.0), (0.0, 0.0)]
+            for precision, recall in [(0.9, 0.1), (0.5, 0.5), (0.25, 1.0), (1.0, 1.0), (0.0, 0.5), (0.0, 0.0)]
         ],
         why="The harmonic mean stays near the lower of the two, and you took care of 0/0.",
         hint="Compare your code with the formula above, brackets included. "

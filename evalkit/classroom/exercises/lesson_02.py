@@ -26,6 +26,10 @@ EXERCISES: dict[str, Exercise] = {
         why="The larger class sets the baseline, whichever class that is. Report it beside every accuracy.",
         hint="Work out the share of each class. Which of them does the best constant answer get right?",
         slips=[
+            Slip(lambda y: np.bincount(y).max(), "That is a count. Accuracy is a share of all the labels."),
+            Slip(
+                lambda y: np.bincount(y).argmax(), "That is the commoner label itself. How often is it right?"
+            ),
             Slip(
                 lambda y: 0.5, "That is a coin toss. Always giving the commoner answer usually does better."
             ),
@@ -65,9 +69,9 @@ EXERCISES: dict[str, Exercise] = {
         slips={
             "a": "High accuracy does not mean useful. "
             "What would a model that flags nobody score at that clinic?",
-            "b": "A coin toss is the wrong baseline. There is a lazier rule that does far better than 50%.",
-            "c": "Good: you found the baseline. But a model could find every case and lose accuracy to "
-            "false alarms. Would that be useless?",
+            "b": "More rows would pin the 96% down. But would they tell you whether it finds anyone at risk?",
+            "c": "You found the baseline. But suppose that it finds every case, and loses "
+            "accuracy to false alarms.",
         },
     ),
 }

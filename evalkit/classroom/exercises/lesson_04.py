@@ -16,9 +16,9 @@ WINS, TIES = (float(compare.outer(POSITIVES, NEGATIVES).mean()) for compare in (
 def fitted_models() -> list[dict[str, Any]]:
     from sklearn.linear_model import LogisticRegression
 
-    X = np.arange(8.0).reshape(-1, 1)
-    model = LogisticRegression().fit(X, X[:, 0] > 3)
-    truths = [0, 0, 1, 0, 0, 1, 1, 1], [0, 0, 0, 0, 0, 0, 1, 1], [1, 1, 0, 1, 0, 1, 0, 0]
+    X = np.array([[3, 1], [0, 2], [7, 4], [2, 0], [5, 6], [1, 7], [6, 0], [4, 5]])
+    model = LogisticRegression().fit(X, X.sum(axis=1) > 7)
+    truths = [0, 0, 1, 1, 1, 0, 0, 1], [0, 0, 1, 0, 1, 0, 0, 0], [1, 1, 0, 1, 0, 1, 0, 0]
     return [{"model": model, "X": X, "y": np.array(y)} for y in truths]
 
 
@@ -98,6 +98,10 @@ EXERCISES: dict[str, Exercise] = {
                 lambda model, X, y: sweep(y, model.predict_proba(X)[:, 0]).auroc,
                 "Those scores are for the wrong positive class. "
                 "Which column of predict_proba belongs to class 1?",
+            ),
+            Slip(
+                lambda model, X, y: sweep(y, model.fit(X, y).decision_function(X)).auroc,
+                "You fitted the model again, on the very rows that are meant to test it. It arrives fitted.",
             ),
             Slip(lambda model, X, y: model.score(X, y), "model.score gives the accuracy, despite its name."),
         ],

@@ -8,7 +8,7 @@ from evalkit.numbers.sweep import sweep
 FP_COST, FN_COST = 20, 60
 
 EXERCISES: dict[str, Exercise] = {
-    "predict-the-flattery": Choice(
+    "predict-fresh-f1": Choice(
         "a",
         why="The winning threshold owes part of its win to luck on those rows, and the luck "
         "does not carry over.",
@@ -27,7 +27,7 @@ EXERCISES: dict[str, Exercise] = {
                 ([0.9, 0.8, 0.7, 0.5, 0.4, 0.3, 0.1], 0.7),
                 ([0.9, 0.8, 0.7, 0.5, 0.4, 0.3, 0.1], 0.5),
                 ([0.2, 0.1, 0.8, 0.2, 0.6, 0.9, 0.3], 1.0),
-                ([0.2, 0.1, 0.8, 0.2, 0.6, 0.9, 0.3], 0.6),
+                ([0.2, 0.1, 0.8, 0.4, 0.6, 0.9, 0.3], 0.3),
             ]
         ],
         why="Of the thresholds that meet the floor, the highest raises the fewest false alarms.",

@@ -11,20 +11,20 @@ POSITIVES = round(4 * RECALL * (1 - RECALL) / MARGIN**2)
 
 EXERCISES: dict[str, Exercise] = {
     "predict-the-width": Choice(
-        "b",
+        "d",
         why="Width shrinks with the square root of the count, so four times the positives halves it.",
         slips={
-            "a": "Certainty does not grow that fast. "
-            "Random errors partly cancel, and a square root comes into it.",
-            "c": "The estimate is the same, but would 4 heads in 8 tosses tell you as much as 400 in 800?",
-            "d": "More cases bring more misses in number, but the interval is for their share.",
+            "a": "More cases bring more misses in number, but the interval is for their share.",
+            "b": "The estimate is the same, but would 4 heads in 8 tosses tell you as much as 400 in 800?",
+            "c": "Certainty does not grow that fast. Look at where n stands in the formula for the margin.",
         },
     ),
     "rows-needed": Number(
         round(POSITIVES / PREVALENCE),
         why="It takes 256 positives, and at 10% prevalence they come with nine times as many negatives.",
-        hint="Use the rule of thumb to get the positives. "
+        hint="Use the formula above to get the positives. "
         "Then ask how many rows it takes to collect that many.",
+        leeway=50,
         slips=[
             Slip(POSITIVES, "That is the number of positives. Only one row in ten is a positive."),
             Slip(

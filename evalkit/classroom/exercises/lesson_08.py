@@ -3,7 +3,7 @@
 from evalkit.classroom.marking import Choice, Exercise, Function, Number, Slip
 from evalkit.numbers.confusion import Confusion
 
-SCREENING = Confusion(tp=160, fn=40, fp=980, tn=8820)
+SCREENING = Confusion(tp=90, fn=10, fp=180, tn=720)
 
 
 def odds(probability: float) -> float:
@@ -28,9 +28,9 @@ EXERCISES: dict[str, Exercise] = {
     ),
     "precision-when-rare": Number(
         SCREENING.precision,
-        why="Among 10,000 people it flags 160 positives and 980 negatives, so most of its "
+        why="Among 1,000 people it flags 90 positives and 180 negatives, so most of its "
         "flags are false alarms.",
-        hint="Imagine 10,000 people. Count the positives and the negatives, then how many "
+        hint="Imagine 1,000 people. Count the positives and the negatives, then how many "
         "of each are flagged.",
         slips=[
             Slip(
@@ -48,6 +48,14 @@ EXERCISES: dict[str, Exercise] = {
             Slip(
                 SCREENING.tp / SCREENING.fp,
                 "You divided by the false alarms alone. The true positives are flags too.",
+            ),
+            Slip(
+                SCREENING.tp / (SCREENING.tp + SCREENING.fpr * SCREENING.total),
+                "You applied the FPR to everyone. Only the negatives can be false alarms.",
+            ),
+            Slip(
+                SCREENING.tp / (SCREENING.tp + SCREENING.tn),
+                "You used specificity as the FPR. It is the share of negatives left alone.",
             ),
             Slip(1 - SCREENING.precision, "That is the share of the flags that are false."),
         ],
