@@ -64,15 +64,19 @@ def intervals(rng: np.random.Generator, rows: int, prevalence: float) -> dict[tu
     for name, costs in [("recall", {}), ("f1", {}), ("cost", COSTS)]:
         found["bootstrap", name] = ek.bootstrap(y, a, name, threshold=THRESHOLD_A, random_state=rng, **costs)
     found["bootstrap", "auroc difference"] = ek.bootstrap_difference(y, a, b, "auroc", random_state=rng)
+    paired = {"threshold_a": THRESHOLD_A, "threshold_b": THRESHOLD_B, **COSTS}
     found["bootstrap", "cost difference"] = ek.bootstrap_difference(
-        y, a, b, "cost", threshold_a=THRESHOLD_A, threshold_b=THRESHOLD_B, random_state=rng, **COSTS
+        y, a, b, "cost", random_state=rng, **paired
     )
 
     # The same number of rows, but from 40% as many cases, each present one to four times.
-    y, a, _ = draw_cases(rng, rows * 2 // 5, prevalence)
+    y, a, b = draw_cases(rng, rows * 2 // 5, prevalence)
     groups = np.repeat(np.arange(len(y)), rng.integers(1, 5, len(y)))
     for method, given in [("repeats, bootstrap by row", None), ("repeats, bootstrap by group", groups)]:
         found[method, "auroc"] = ek.bootstrap(y[groups], a[groups], "auroc", groups=given, random_state=rng)
+    found["repeats, bootstrap by group", "cost difference"] = ek.bootstrap_difference(
+        y[groups], a[groups], b[groups], "cost", groups=groups, random_state=rng, **paired
+    )
     return found
 
 

@@ -49,6 +49,7 @@ def test_04(solved):
     assert len(set(n.scores)) == 50
     assert n.crowded.average_precision < n.flowers.average_precision - 0.15
     assert n.crowded.best("f1").threshold > n.crowded.best("gmean").threshold + 0.2
+    assert n.crowded.best("gmean").threshold == n.by_gmean.threshold
 
 
 def test_05(solved, source):
@@ -72,7 +73,7 @@ def test_06(solved, source):
     assert solved("02", source).runs["test", "this run"].f1 > n.published.f1
     assert sum(not each.low <= 0.6 <= each.high for each in n.simulated) == 4
     assert n.coverage[10] < 0.9 < 0.93 < n.coverage[270]
-    assert n.data.duplicated().mean() > 0.5
+    assert n.X.duplicated().mean() > 0.5
     assert n.groups.nunique() == 416
     assert n.has_twin.mean() > 0.5
     loss = n.leakage.xs("twins split up", level=1) - n.leakage.xs("twins together", level=1)
@@ -92,6 +93,10 @@ def test_07(solved, source):
     assert np.abs(gaps["original"]).mean() < 0.06 < 0.1 < gaps["cubed"].mean()
     assert n.repair["weighted"].oe_ratio < 0.8
     assert n.repair["recalibrated"].oe_ratio == approx(1, abs=0.05)
+    assert ek.calibration(n.y, n.models["cubed"]).log_loss > n.log_loss(n.y, np.full(1014, n.y.mean()))
+    assert n.per_class.mean() == approx(np.mean(n.argmax == n.level), abs=0.01)
+    cubed_figures = ek.calibration(n.y, n.models["cubed"])
+    assert [cubed_figures.oe_ratio, cubed_figures.slope] == approx([2, 0.5], rel=0.2)
     assert n.per_class[1] < 0.5 < n.per_class.mean()
     argmax, thresholded = n.matrices.values()
     assert thresholded.fn < argmax.fn / 2
@@ -113,7 +118,7 @@ def test_08(solved, source):
     assert np.ptp(n.clinics["cheapest threshold"]) > 0.3
     assert n.y_rare.mean() == approx(0.05, abs=0.001)
     before, after = (ek.calibration(n.y_rare, p).oe_ratio for p in n.versions.values())
-    assert before < 1 / 3 < 2 * before < after < 1.25
+    assert before < 1 / 3 < 2 * before < after < ek.calibration(n.y_live, n.scores).oe_ratio < 1
     same, meter, definition = n.stories.values()
     assert meter.flagged < 0.8 * same.flagged == 0.8 * definition.flagged
     assert max(meter.recall, definition.recall) < same.recall - 0.05
@@ -134,6 +139,9 @@ def test_09(solved, source):
     assert (
         n.delong.difference.high - n.delong.difference.low < n.auroc_difference.high - n.auroc_difference.low
     )
+    assert n.saving.max() > n.saving.sum() / 3
+    assert n.copies > 1
+    assert n.matrices["candidate"].fn == 0
     assert n.verdict == {"uci": "deploy the candidate", "simulated": "keep the current model"}[source]
 
 
