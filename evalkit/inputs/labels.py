@@ -1,5 +1,6 @@
 """Deciding which of two labels is the positive class."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,13 +9,18 @@ import numpy as np
 WORDS_FOR_NUMBERS = {"true": 1.0, "false": 0.0}
 
 
+def tidy(text: object) -> str:
+    """Without stray spaces, and with each accent in one form: macOS can write é as e and a mark."""
+    return " ".join(unicodedata.normalize("NFC", str(text)).split())
+
+
 def label_key(label: Any) -> float | str:
     """What a label means however it was typed.
 
     >>> label_key(" Severe ") == label_key("SEVERE"), label_key("TRUE") == label_key("1,0") == label_key(1)
     (True, True)
     """
-    text = " ".join(str(label).split()).casefold()
+    text = tidy(label).casefold()
     try:
         number = float(text.replace(",", "."))
     except ValueError:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from evalkit.inputs.arrays import Floats
 from evalkit.inputs.delimited import Row
-from evalkit.inputs.labels import label_key, listing
+from evalkit.inputs.labels import label_key, listing, tidy
 from evalkit.inputs.tables import Table, read_table
 
 SUMMARY = re.compile(r"\s*((?:grand |sub-?)?totals?|sum|mean|average)[\s:]*(\(.*\))?\s*", re.IGNORECASE)
@@ -130,7 +130,7 @@ class _LabelColumn:
         commonest: dict[float | str, str] = {}
         for code in np.argsort(-uses, kind="stable"):
             totals[keys[code]] += uses[code]
-            commonest.setdefault(keys[code], " ".join(spellings[code].split()))
+            commonest.setdefault(keys[code], tidy(spellings[code]))
         if len(totals) > 2:
             usual = [key for key, _ in totals.most_common(2)]
             odd = next(code for code, key in enumerate(keys) if key not in usual)

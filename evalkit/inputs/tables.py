@@ -8,7 +8,7 @@ from pathlib import Path
 
 from evalkit.inputs import delimited
 from evalkit.inputs.delimited import Row
-from evalkit.inputs.labels import listing
+from evalkit.inputs.labels import listing, tidy
 from evalkit.inputs.workbooks import sheets_of
 
 MAX_FILE_BYTES = 200_000_000
@@ -120,4 +120,4 @@ def _no_header(rows: list[Row], wanted: Sequence[str]) -> ValueError:
 
 
 def _plain(name: str) -> str:
-    return " ".join(name.replace("\ufeff", "").split()).casefold()
+    return tidy(name.replace("\ufeff", "")).casefold()

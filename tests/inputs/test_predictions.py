@@ -86,6 +86,14 @@ def test_accents_survive(read, encoding):
     assert read(content, label="État")[0] == ["sévère", "bénin €"]
 
 
+def test_an_accent_written_as_two_characters_is_the_same_accent(read):
+    assert read("e\u0301tat,risk\nge\u0301ne,0.9\ngéne,0.8\nno,0.1\n", label="état")[0] == [
+        "géne",
+        "géne",
+        "no",
+    ]
+
+
 def test_a_label_that_looks_missing_is_a_label(read):
     assert read("outcome,risk\nNone,0.1\nSevere,0.9\n")[0] == ["None", "Severe"]
 
