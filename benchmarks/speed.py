@@ -1,5 +1,6 @@
 """Time evalkit beside its peers in one run, after checking that the answers agree."""
 
+import os
 import statistics
 import time
 import tracemalloc
@@ -96,6 +97,8 @@ def scaling() -> None:
 
 
 if __name__ == "__main__":
+    # With the default stack for its threads, rapidstats 0.4.2 can crash in a bootstrap.
+    os.environ.setdefault("RUST_MIN_STACK", str(2**28))
     print(", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "scikit-learn", "rapidstats")))
     print("\n| Work | evalkit | Peer | Ratio |\n|---|---|---|---|")
     race("1M rows, against scikit-learn", evalkit_sweep, sklearn_sweep, 10**6, 1e-9)

@@ -22,7 +22,7 @@ from evalkit.numbers.sweep import Sweep, short_threshold
 from evalkit.views.curves import plot_pr, plot_roc
 from evalkit.views.plots import plot_confusion, plot_scores
 
-MOST_STOPS = 400
+MOST_STOPS = 300
 METRICS = ["accuracy", "precision", "recall", "f1", "specificity", "fpr", "gmean"]
 
 
