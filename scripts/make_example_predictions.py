@@ -15,7 +15,7 @@ TARGET = Path(__file__).parent.parent / "data" / "digits_predictions.csv"
 
 def predictions() -> pd.DataFrame:
     pixels, digit = load_digits(return_X_y=True)
-    model = make_pipeline(StandardScaler(), LogisticRegression(C=0.1, solver="newton-cholesky", tol=1e-10))
+    model = make_pipeline(StandardScaler(), LogisticRegression(solver="newton-cholesky", tol=1e-10))
     probability = cross_val_predict(model, pixels, digit == 8, cv=5, method="predict_proba")[:, 1]
     truth = np.where(digit == 8, "eight", "other")
     return pd.DataFrame({"image": range(len(digit)), "truth": truth, "probability": probability.round(7)})

@@ -14,11 +14,17 @@ jobs:
   tests:
     runs-on: ubuntu-latest
     timeout-minutes: 40
+    strategy:
+      fail-fast: false
+      matrix:
+        python: ["3.11", "3.x"]
+    env:
+      UV_PYTHON: python
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ github.event_name == 'schedule' && '3.x' || '3.11' }}
+          python-version: ${{ matrix.python }}
       - run: python -m pip install uv
       - name: Move to the newest dependencies
         if: github.event_name == 'schedule'

@@ -158,7 +158,7 @@ def _slope(is_positive: Mask, logits: Floats) -> tuple[float, str]:
     if positives.min() >= negatives.max() or negatives.min() >= positives.max():
         return math.nan, "no slope, because the two classes' probabilities do not overlap"
     standardised = (logits - logits.mean()) / logits.std()
-    model = LogisticRegression(C=np.inf, tol=1e-10, max_iter=1000).fit(
-        standardised[:, np.newaxis], is_positive
-    )
+    model = LogisticRegression(tol=1e-10, max_iter=1000)
+    no_penalty = {"alpha": 0} if "alpha" in model.get_params() else {"C": np.inf}  # Renamed in 1.10.
+    model.set_params(**no_penalty).fit(standardised[:, np.newaxis], is_positive)
     return float(model.coef_[0, 0] / logits.std()), ""

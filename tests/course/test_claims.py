@@ -148,8 +148,11 @@ def test_09(solved, source):
 def test_10(solved):
     n = solved("10")
     c = n.mine.at(n.THRESHOLD)
-    assert (c.total, round(c.accuracy, 2), round(c.baseline_accuracy, 2)) == (1797, 0.95, 0.9)
-    assert c.recall < 2 / 3 < c.precision
+    assert (c.total, round(c.accuracy, 2), round(c.baseline_accuracy, 2)) == (1797, 0.94, 0.9)
+    assert c.recall == approx(2 / 3, abs=0.02)
+    assert c.precision > 0.7
+    assert n.report.warnings == ["Poor calibration"]
+    assert ek.calibration(n.y_true, n.y_score, pos_label="eight").slope < 0.8
 
 
 def test_repeated_rows_stay_on_one_side_of_every_later_split(solved, source):
