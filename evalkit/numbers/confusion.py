@@ -93,7 +93,7 @@ def confusion(y_true: ArrayLike, y_pred: ArrayLike, *, pos_label: Any = None) ->
     Confusion(tp=2, fp=0, fn=1, tn=1)
     """
     is_positive, is_flagged = arrays.truth_and_predictions(y_true, y_pred, pos_label)
-    tn, fp, fn, tp = np.bincount(2 * is_positive + is_flagged, minlength=4)
+    tn, fp, fn, tp = np.bincount(2 * is_positive + is_flagged, minlength=4).tolist()
     return Confusion(tp=tp, fp=fp, fn=fn, tn=tn)
 
 
