@@ -21,8 +21,9 @@ def threshold_text(threshold: float, next_lower_score: float = -math.inf) -> str
     if math.isinf(threshold):
         return FLAG_NOBODY if threshold > 0 else "flag everyone"
     exact = Decimal(repr(float(threshold)))
-    was_typed = len(exact.as_tuple().digits) <= 6
-    for digits in range(max(6 if was_typed else 3, exact.adjusted() + 1), 18):
+    if len(exact.as_tuple().digits) <= 6:
+        return repr(float(threshold)).removesuffix(".0")
+    for digits in range(max(3, exact.adjusted() + 1), 18):
         shortened = float(Context(prec=digits, rounding=ROUND_FLOOR).plus(exact))
         if shortened > next_lower_score:
             return repr(shortened).removesuffix(".0")
